@@ -1,0 +1,1 @@
+"""Networks, learners and the recipes that train them."""

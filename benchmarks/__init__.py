@@ -1,0 +1,1 @@
+"""Measurements of speed, scores and fidelity. Run each as python -m benchmarks.NAME."""

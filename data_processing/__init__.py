@@ -1,0 +1,1 @@
+"""MineRL's dataset format: download, read, record, segment."""

@@ -1,0 +1,1 @@
+"""Minecraft worlds for reinforcement learning: a simulator, and real MineRL, behind one API."""

@@ -1,0 +1,1 @@
+"""The game's rules as tables, read by the simulator and the agents alike."""

@@ -1,0 +1,46 @@
+"""Everything that moves: the player, mobs, dropped items, arrows and falling blocks."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Creature(NamedTuple):
+    name: str
+    width: float = 0.0
+    height: float = 0.0
+    health: float = 0.0
+    speed: float = 0.0
+    damage: float = 0.0
+    armour: float = 0.0
+    sight: float = 0.0  # a mob that has some is hostile
+
+
+CREATURES: list[Creature] = []
+
+
+def _add(name: str, width: float, height: float, **traits: float) -> int:
+    CREATURES.append(Creature(name, width, height, **traits))
+    return len(CREATURES) - 1
+
+
+NOBODY = _add("nobody", 0, 0)
+PLAYER = _add("player", 0.6, 1.8, health=20, speed=0.1)
+ITEM = _add("item", 0.25, 0.25)
+FALLING_BLOCK = _add("falling_block", 0.98, 0.98)
+ARROW = _add("arrow", 0.5, 0.5)
+ZOMBIE = _add("zombie", 0.6, 1.95, health=20, speed=0.23, damage=3, armour=2, sight=35)
+SKELETON = _add("skeleton", 0.6, 1.99, health=20, speed=0.25, sight=16)
+CREEPER = _add("creeper", 0.6, 1.7, health=20, speed=0.25, sight=16)
+SPIDER = _add("spider", 1.4, 0.9, health=16, speed=0.3, damage=2, sight=16)
+COW = _add("cow", 0.9, 1.4, health=10, speed=0.2)
+PIG = _add("pig", 0.9, 0.9, health=10, speed=0.25)
+SHEEP = _add("sheep", 0.9, 1.3, health=8, speed=0.23)
+CHICKEN = _add("chicken", 0.4, 0.7, health=4, speed=0.25)
+
+BY_NAME = {creature.name: kind for kind, creature in enumerate(CREATURES)}
+WIDTH, HEIGHT, HEALTH, SPEED, DAMAGE, ARMOUR, SIGHT = np.array(
+    [creature[1:] for creature in CREATURES], dtype=np.float64
+).T.copy()
+IS_MOB = (HEALTH > 0) & (np.arange(len(CREATURES)) != PLAYER)
+IS_HOSTILE = SIGHT > 0

@@ -1,0 +1,1 @@
+"""The built-in Minecraft 1.11.2 simulator."""

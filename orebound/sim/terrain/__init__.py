@@ -1,0 +1,1 @@
+"""Where chunks come from: the seeded generator, and real saves."""

@@ -1,0 +1,25 @@
+"""Picks the terrain that a task names."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orebound.sim.terrain.source import Chunks, Terrain
+
+
+class EmptyTerrain:
+    def chunks(self, seed: int, places: NDArray[np.int64]) -> Chunks:
+        count = len(places)
+        return Chunks(
+            np.empty((count, 0, 16, 16), np.uint8),
+            np.zeros(count, np.int64),
+            np.zeros((count, 16, 16), np.uint8),
+        )
+
+    def spawn(self, seed: int) -> tuple[int, int]:
+        return 0, 0
+
+
+def open_terrain(kind: str, save: Path | None = None) -> Terrain:
+    return EmptyTerrain()

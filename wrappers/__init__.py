@@ -1,0 +1,1 @@
+"""Between a backend and a learner: grouped actions, options, shaped rewards, the sample budget."""
