@@ -1,0 +1,51 @@
+"""One recorded episode, as arrays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data_processing.video import read_frames
+from orebound.errors import OreboundError
+from orebound.macro import Macro
+
+ARRAYS, METADATA, VIDEO = "rendered.npz", "metadata.json", "recording.mp4"
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """T ticks and T + 1 observations: action t leads from observation t to t + 1."""
+
+    folder: Path
+    actions: Macro  # [T, columns]
+    rewards: NDArray[np.float32]  # [T]
+    # These two are None outside the Obtain envs.
+    inventory: NDArray[np.int16] | None  # [T + 1, 18], in the order of INVENTORY_ITEMS
+    held: NDArray[np.int8] | None  # [T + 1], an index into HELD_TYPES
+    metadata: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def ticks(self) -> int:
+        return len(self.rewards)
+
+    @property
+    def source(self) -> str:
+        """'scripted' for what the recorder wrote; MineRL's own runs are 'human'."""
+        return "scripted" if "orebound" in self.metadata else "human"
+
+    def require_inventory(self) -> NDArray[np.int16]:
+        if self.inventory is None:
+            raise OreboundError("it has no inventory, so it is not from an Obtain env")
+        return self.inventory
+
+    def frames(self) -> Iterator[NDArray[np.uint8]]:
+        """Decodes the RGB frame of each observation."""
+        total = self.metadata.get("true_video_frame_count")
+        return read_frames(self.folder / VIDEO, self.ticks + 1, total)

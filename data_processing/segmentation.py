@@ -1,0 +1,61 @@
+"""Cuts a run at its crafts, and labels the pieces with the options that a player would pick."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data_processing.events import MADE_BY, Event, find_events
+from data_processing.run import Run
+
+CRAFTRL_CRAFTS = ("wooden_pickaxe", "stone_pickaxe", "furnace")
+CRAFTRL_OPTIONS = ("chop", "dig", *CRAFTRL_CRAFTS)
+CHOP_TICKS, DIG_TICKS = 500, 400  # a sample stands for this much of a segment
+
+
+class Segment(NamedTuple):
+    """The ticks from one craft's showing in the inventory up to the next craft's action."""
+
+    start: int
+    stop: int
+    event: Event | None  # what it leads to; None for the tail of the run
+
+    @property
+    def ticks(self) -> int:
+        return self.stop - self.start
+
+
+class Samples(NamedTuple):
+    inventory: NDArray[np.int16]  # [sample, 18], in the order of INVENTORY_ITEMS
+    option: NDArray[np.int64]  # an index into CRAFTRL_OPTIONS
+
+
+def find_segments(run: Run, items: Collection[str] = MADE_BY) -> list[Segment]:
+    """Cuts wherever one of these items is made: by default at every craft and smelt."""
+    segments, start = [], 0
+    for event in find_events(run):
+        if event.item in items:
+            segments.append(Segment(min(start, event.tick), event.tick, event))
+            start = max(start, event.shown)
+    return [*segments, Segment(start, run.ticks, None)]
+
+
+def craftrl_samples(runs: Iterable[Run]) -> Samples:
+    """What CraftRL clones its meta-controller from."""
+    inventories, options = [], []
+    for run in runs:
+        ticks, names = zip(*_craftrl_labels(run))
+        inventories.append(run.require_inventory()[list(ticks)])
+        options += [CRAFTRL_OPTIONS.index(name) for name in names]
+    return Samples(np.concatenate(inventories), np.array(options, np.int64))
+
+
+def _craftrl_labels(run: Run) -> Iterator[tuple[int, str]]:
+    """Time before the first craft is taken for chopping, and all time after it for digging."""
+    for index, segment in enumerate(find_segments(run, CRAFTRL_CRAFTS)):
+        option, spacing, fewest = ("dig", DIG_TICKS, 0) if index else ("chop", CHOP_TICKS, 1)
+        for sample in range(max(fewest, round(segment.ticks / spacing))):
+            yield segment.start + sample * spacing, option
+        if segment.event:
+            yield segment.event.tick, segment.event.item

@@ -1,0 +1,52 @@
+"""A run's video. PyAV is imported late, as most readers of a run never need it."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orebound.errors import OreboundError
+
+TICKS_PER_SECOND = 20
+MAX_PIXELS = 4096 * 4096
+
+
+def read_frames(
+    path: Path, count: int | None = None, total: int | None = None
+) -> Iterator[NDArray[np.uint8]]:
+    """The last `count` RGB frames, or all, of a video said to hold `total`.
+
+    MineRL's videos start a little before their episode does.
+    """
+    from av.video.reformatter import VideoReformatter
+
+    if total is None:
+        total = sum(1 for _ in _decode(path))
+    count = total if count is None else count
+    if total < count:
+        raise OreboundError(f"{path.name} has {total} frames for {count} observations")
+    converter = VideoReformatter()
+    for frame in islice(_decode(path), total - count, total):
+        yield cast(NDArray[np.uint8], converter.reformat(frame, format="rgb24").to_ndarray())
+        count -= 1
+    if count:
+        raise OreboundError(f"{path.name} ends short of its {total} frames")
+
+
+def _decode(path: Path) -> Iterator[Any]:
+    import av
+
+    try:
+        # With the format fixed, a file cannot pose as a playlist and have other addresses opened.
+        with av.open(str(path.absolute()), format="mp4", metadata_errors="ignore") as video:
+            if not video.streams.video or video.streams.video[0].codec_context is None:
+                raise OreboundError(f"{path.name} holds no video")
+            stream = video.streams.video[0]
+            stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+            stream.codec_context.thread_count = 1  # threads only slow down frames this small
+            yield from video.decode(stream)
+    except av.FFmpegError as error:
+        raise OreboundError(f"{path.name} cannot be decoded: {error.strerror}") from None
