@@ -1,0 +1,120 @@
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from orebound.backend import Ending
+from orebound.errors import OreboundError
+from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX
+from orebound.macro import macro
+from orebound.real.env_backend import EnvBackend
+from orebound.real.observation import read_observation
+from orebound.task import TASKS
+
+DIAMOND = TASKS["ObtainDiamond"]
+
+
+def seen(shade=0, **inventory):
+    return {"pov": np.full((64, 64, 3), shade, np.uint8), "inventory": inventory}
+
+
+def tick(observation=None, reward=0, done=False, **info):
+    return observation or seen(), reward, done, info
+
+
+class Replay:
+    def __init__(self, *ticks):
+        self.ticks, self.actions = iter(ticks), []
+
+    def reset(self):
+        return seen()
+
+    def step(self, action):
+        self.actions.append(action)
+        return next(self.ticks)
+
+
+def play(task, *ticks, env_task=None):
+    backend = EnvBackend(task, [Replay(*ticks)], env_task)
+    backend.reset([0], [0])
+    return backend, backend.run([0], [macro(len(ticks))])
+
+
+def test_worlds_step_side_by_side_each_up_to_its_cap():
+    together = threading.Barrier(2, timeout=30)
+
+    class Meeting(Replay):
+        def reset(self):
+            together.wait()
+            return seen()
+
+    envs = [Meeting(*(tick(seen(n), 1) for n in range(1, 9))) for _ in range(2)]
+    backend = EnvBackend(DIAMOND, envs)
+    backend.reset(np.arange(2), [0, 1])
+    outcome = backend.run([1, 0], [macro(5, craft="planks"), macro(5)], [3, 9])
+    assert outcome.ticks.tolist() == outcome.reward.tolist() == [3, 5]
+    assert backend.frames([1, 0])[:, 0, 0, 0].tolist() == [3, 5]
+    assert [action["craft"] for action in envs[1].actions] == ["planks"] * 3
+    backend.close()
+
+
+def test_an_error_ends_the_episode_at_the_last_good_tick():
+    backend, outcome = play(
+        DIAMOND, tick(seen(7, log=1), 1), tick(seen(99, log=500), 5, True, error="!"), tick()
+    )
+    assert (outcome.ending[0], outcome.ticks[0], outcome.reward[0]) == (Ending.FAULTED, 1, 1)
+    assert outcome.peaks.max() == 1
+    assert backend.frames([0]).max() == 7
+
+
+@pytest.mark.parametrize(
+    ("task", "ticks", "ending", "won"),
+    [
+        (DIAMOND, [tick(reward=256), tick(done=True)], Ending.TERMINATED, False),
+        (DIAMOND, [tick(reward=1024), tick(done=True)], Ending.TERMINATED, True),
+        (DIAMOND, [tick(done=True, **{"TimeLimit.truncated": True})], Ending.TRUNCATED, False),
+        (replace(DIAMOND, max_ticks=2), [tick(), tick()], Ending.TRUNCATED, False),
+        (TASKS["Treechop"], [tick(reward=63), tick(reward=1, done=True)], Ending.TERMINATED, True),
+        (TASKS["Treechop"], [tick(reward=63), tick(done=True)], Ending.TERMINATED, False),
+    ],
+)
+def test_endings(task, ticks, ending, won):
+    _, outcome = play(task, *ticks)
+    assert (outcome.ending[0], outcome.won[0]) == (ending, won)
+
+
+def test_dense_reward_comes_from_the_inventory_of_a_sparse_env():
+    ticks = [tick(seen(log=logs)) for logs in (1, 2, 0, 2, 3)]
+    ticks += [tick(seen(planks=4), 2), tick(reward=1024, done=True)]
+    _, outcome = play(TASKS["ObtainDiamondDense"], *ticks, env_task=DIAMOND)
+    assert outcome.reward[0] == 3 * 1 + 4 * 2 + 1024
+    assert outcome.peaks[0, INVENTORY_INDEX["log"]] == 3
+
+
+def test_an_earlier_goal_is_seen_in_the_inventory():
+    ticks = [tick(seen(log=2)), tick(seen(iron_pickaxe=1)), tick()]
+    _, outcome = play(TASKS["ObtainIronPickaxe"], *ticks, env_task=DIAMOND)
+    assert (outcome.won[0], outcome.ticks[0], outcome.reward[0]) == (True, 2, 257)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        {"equipped_items": {"mainhand": {"type": "stone_axe"}}},
+        {"equipped_items": {"mainhand": {"type": np.array("stone_axe")}}},
+        {"equipped_items": {"mainhand": {"type": 4}}},
+        {"equipped_items.mainhand.type": "stone_axe"},
+        {"equipped_items.mainhand.type": np.int64(5)},
+    ],
+)
+def test_every_version_s_held_item(spelling):
+    assert HELD_TYPES[read_observation(seen() | spelling).held] == "stone_axe"
+
+
+@pytest.mark.parametrize(
+    ("observation", "cause"), [((seen(), {}), "Gymnasium"), (seen() | {"vector": 0}, "obfuscated")]
+)
+def test_other_apis_are_named(observation, cause):
+    with pytest.raises(OreboundError, match=cause):
+        read_observation(observation)
