@@ -1,0 +1,36 @@
+"""The `orebound` command. Each subcommand is a module, imported only when it is named."""
+
+import sys
+from importlib import import_module
+
+from orebound.errors import OreboundError
+
+# A subcommand NAME is `main(arguments: list[str])` in utility/commands/NAME.py.
+COMMANDS = {
+    "train": "train an agent, or resume a run",
+    "evaluate": "score an agent on unseen worlds",
+}
+
+
+def main(arguments: list[str] | None = None) -> None:
+    name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if name in ("-h", "--help"):
+        print(usage())
+        return
+    if name not in COMMANDS:
+        sys.exit(f"orebound: unknown command {name!r}; the commands are {', '.join(COMMANDS)}")
+    try:
+        import_module(f"utility.commands.{name}").main(rest)
+    except (OreboundError, OSError) as error:
+        sys.exit(f"orebound: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def usage() -> str:
+    rows = [f"  {name:<10}{summary}" for name, summary in COMMANDS.items()]
+    return "\n".join(["usage: orebound COMMAND [--help]", "", *rows])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""One module for each subcommand. Each parses its own arguments, and imports late."""

@@ -1,0 +1,86 @@
+"""CraftRL's four macro-actions and five options."""
+
+from functools import partial
+
+import numpy as np
+
+from orebound.game.vocabulary import INVENTORY_INDEX
+from orebound.macro import Macro, chain, macro
+from wrappers.player import Player
+from wrappers.programs import Ask, Features, Policy, Program, Steps, choose_macros, choose_options
+
+PITCH = 30
+LOOK_DOWN = macro(camera=(PITCH, 0))  # an episode's first tick
+MACROS = (
+    macro(attack=1, camera=(0, -40)),
+    macro(attack=1, camera=(0, 40)),
+    macro(5, attack=1, forward=1, jump=1),
+    macro(35, attack=1),
+)
+# Under the meta-controller, the long attack also turns logs into planks.
+PLANK_MACROS = (*MACROS[:-1], macro(35, attack=1, craft="planks"))
+CHOP_DECISIONS = 100
+
+CRAFTED = ("wooden_pickaxe", "stone_pickaxe", "furnace")
+OPTION_NAMES = ("chop_tree", "dig_down", *CRAFTED)
+META_ITEMS = ("planks", "wooden_pickaxe", "cobblestone", "furnace", "stone_pickaxe")
+_META_COLUMNS = [INVENTORY_INDEX[item] for item in META_ITEMS]
+
+_SHAFT = [macro(attack=1, forward=1), macro(39, attack=1)] * 5
+_DIG_DOWN = chain(
+    macro(camera=(90, 0)),  # stops at straight down
+    *_SHAFT,
+    macro(camera=(PITCH - 90, 0)),
+    macro(250, attack=1, camera=(0, 0.2)),
+)
+_EQUIP_BEST = chain(macro(equip="wooden_pickaxe"), macro(equip="stone_pickaxe"))
+
+
+def chopper(policy: Policy, decisions: int, player: Player) -> Steps:
+    """The treechop policy alone, as it is trained."""
+    yield LOOK_DOWN
+    yield from choose_macros(policy, MACROS, decisions)
+
+
+def hierarchy(meta: Policy, chop: Policy, player: Player) -> Steps:
+    """The whole agent."""
+    yield LOOK_DOWN
+    yield from choose_options(
+        player, lambda player: Ask(meta, meta_features(player.inventory)), options(chop)
+    )
+
+
+def meta_features(inventory: np.ndarray) -> Features:
+    """What the meta-controller sees of an inventory, or of each row of them."""
+    return inventory[..., _META_COLUMNS].astype(np.float32)
+
+
+def options(chop: Policy) -> dict[str, Program]:
+    programs = [partial(chop_tree, chop), dig_down, *(partial(make, item) for item in CRAFTED)]
+    return dict(zip(OPTION_NAMES, programs))  # type: ignore[arg-type]
+
+
+def chop_tree(policy: Policy, player: Player) -> Steps:
+    yield macro()
+    yield from choose_macros(policy, PLANK_MACROS, CHOP_DECISIONS)
+
+
+def dig_down(player: Player) -> Steps:
+    yield _DIG_DOWN
+
+
+def make(item: str, player: Player) -> Steps:
+    """Place the table, craft at it, and take it back. Nothing is checked."""
+    yield macro(7)
+    if item == "wooden_pickaxe":
+        for part in player.rng.permutation(["stick", "crafting_table"]):
+            yield macro(craft=str(part))
+    yield chain(_at_table(item), macro(85, attack=1))
+    if item != "furnace":
+        yield _EQUIP_BEST
+    yield chain(macro(7, forward=1, jump=1), macro(5))
+
+
+def _at_table(item: str) -> Macro:
+    pause = macro(3)
+    return chain(pause, macro(place="crafting_table"), pause, macro(nearbyCraft=item), pause)

@@ -1,0 +1,62 @@
+"""What a program may know about its episode: all that MineRL shows, but for the frame."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from orebound.backend import Ending
+from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX, INVENTORY_ITEMS
+from orebound.task import Task
+
+
+@dataclass(frozen=True)
+class Episode:
+    """The result of a finished episode."""
+
+    seed: int
+    reward: float
+    ticks: int
+    ending: Ending
+    won: bool
+    milestones: dict[str, bool]
+
+
+class Player:
+    """One episode in one world. The runner brings it up to date before it resumes the program."""
+
+    def __init__(self, task: Task, world: int, seed: int) -> None:
+        self.task = task
+        self.world = world
+        self.seed = seed
+        self.inventory = self.peaks = np.zeros(len(INVENTORY_ITEMS), np.int64)
+        self.held_index = 0
+        self.ticks = 0
+        self.reward = 0.0  # the return so far
+        self.won = False
+        # An episode's own randomness makes it replay alike, whichever worlds run beside it.
+        self.rng = np.random.default_rng(seed)
+        self.option = ""  # the name of the running option
+        self.memory: Any = None  # the agent's to use
+
+    @property
+    def held(self) -> str:
+        return HELD_TYPES[self.held_index]
+
+    def count(self, item: str) -> int:
+        return self.inventory.item(INVENTORY_INDEX[item])
+
+    def peak(self, item: str) -> int:
+        return self.peaks.item(INVENTORY_INDEX[item])
+
+    def reached(self, item: str) -> bool:
+        """Whether one of the task's rewarded items has been held."""
+        if not self.task.obtain:  # no inventory is shown, and one item pays
+            return self.reward > 0
+        if self.won and self.task.goal and self.task.goal[0] == item:
+            return True  # the inventory has no slot for a diamond, and may trail the ending
+        return item in INVENTORY_INDEX and self.peak(item) > 0
+
+    def result(self, ending: Ending) -> Episode:
+        milestones = {item: self.reached(item) for item in self.task.rewards}
+        return Episode(self.seed, self.reward, self.ticks, ending, self.won, milestones)
