@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from toy import ToyBackend
 
 from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.macro import macro
 from orebound.task import TASKS
-from tests.toy import ToyBackend
 from wrappers.budget import Budget, portion
 from wrappers.player import Player
 from wrappers.programs import Ask, Policy
