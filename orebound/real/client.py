@@ -1,0 +1,84 @@
+"""Everything that touches the `minerl` package, which is imported only when it is needed."""
+
+import copy
+import os
+import socket
+import threading
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from orebound.errors import OreboundError
+from orebound.task import Task
+
+_choosing_a_port = threading.Lock()  # minerl's choice of a free one is not thread-safe
+
+
+def import_minerl() -> Any:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # gym warns of minerl's own spaces
+            import minerl.env.malmo
+    except ImportError as error:
+        raise OreboundError(
+            f"the real game needs minerl 0.4.4 ({error}): run utility/install_minerl.sh"
+        ) from None
+    return minerl
+
+
+def attach(port: int = 9000) -> None:
+    """From now on, every env that minerl makes in this process plays on this local port."""
+    manager = import_minerl().env.malmo.InstanceManager
+    manager.get_instance = staticmethod(lambda *_, **__: game_at(port))
+
+
+def minecraft_folder() -> Path:
+    return Path(import_minerl().env.malmo.InstanceManager.MINECRAFT_DIR).resolve()
+
+
+def require_minecraft() -> None:
+    """Without the jar, minerl would start a gradle build at every launch."""
+    if not (minecraft_folder() / "build/libs/MalmoMod-0.37.0-fat.jar").is_file():
+        raise OreboundError(
+            "minerl is installed without Minecraft: run utility/install_minerl.sh full or wheel, "
+            "or set OREBOUND_MINERL_PORTS to attach to a running game"
+        )
+
+
+def game_at(port: int) -> Any:
+    """minerl's handle on a game that someone else started. Closing it leaves the game running."""
+    return import_minerl().env.malmo.MinecraftInstance(port, existing=True)
+
+
+def new_game() -> Any:
+    """minerl's handle on a game that is yet to be launched."""
+    with _choosing_a_port:
+        return import_minerl().env.malmo.InstanceManager.get_instance(os.getpid())
+
+
+def hang_up(game: Any) -> None:
+    """Also wakes a thread that is waiting for this game."""
+    with suppress(OSError, AttributeError):  # the connection is gone, or was never made
+        game.client_socket_shutdown(socket.SHUT_RDWR)
+
+
+def env_spec(task: Task) -> Any:
+    """minerl's env of this task's name, with its frame size and break speed."""
+    minerl = import_minerl()
+    specs = {spec.name: spec for spec in minerl.herobraine.envs.ENVS}
+    if task.minerl_id not in specs:
+        raise OreboundError(f"this minerl has no {task.minerl_id}: it must be version 0.4.4")
+    spec = copy.copy(specs[task.minerl_id])  # every reset rewrites it, so threads cannot share one
+    spec.resolution = task.frame_size[::-1]
+    if task.break_speed != 1:
+        faster = minerl.herobraine.hero.handlers.AgentStartBreakSpeedMultiplier(task.break_speed)
+        start = [*spec.create_agent_start(), faster]
+        spec.create_agent_start = lambda: start
+    return spec
+
+
+def make_env(spec: Any, game: Any) -> Any:
+    env = spec.make(instances=[game])
+    # When it cannot connect, minerl launches another Minecraft, and then never uses or closes it.
+    env._TO_MOVE_handle_frozen_minecraft = lambda _: None
+    return env

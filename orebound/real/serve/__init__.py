@@ -1,0 +1,1 @@
+"""The simulator behind MineRL's socket protocol."""

@@ -1,0 +1,54 @@
+"""Turns the lines of a step message into a tick, as the game's command handlers do."""
+
+import logging
+import math
+from typing import Any
+
+from orebound.errors import OreboundError
+from orebound.game.vocabulary import COMMANDS, KEYS
+from orebound.macro import Macro, from_action
+
+_RENAMED = {"craftNearby": "nearbyCraft", "smeltNearby": "nearbySmelt"}
+
+log = logging.getLogger(__name__)
+
+
+class Controls:
+    """A key stays down until a line lets it go."""
+
+    def __init__(self) -> None:
+        self._keys = dict.fromkeys(KEYS, 0)
+        self._warned_of: set[str] = set()
+
+    def tick(self, lines: str) -> Macro:
+        action: dict[str, Any] = {}
+        for line in lines.splitlines():
+            verb, _, value = line.partition(" ")
+            verb = _RENAMED.get(verb, verb)
+            if verb == "camera":
+                action[verb] = _turn(value)
+            elif verb in KEYS and value in ("0", "1"):
+                self._keys[verb] = int(value)
+            elif verb in KEYS or (verb in COMMANDS and value.isdecimal()):
+                self._warn(verb, value)
+            elif value in COMMANDS.get(verb, ()):
+                action[verb] = value
+            else:
+                raise OreboundError(f"the simulator does not honour the command {line[:60]!r}")
+        return from_action(self._keys | action)
+
+    def _warn(self, verb: str, value: str) -> None:
+        if verb not in self._warned_of:
+            self._warned_of.add(verb)
+            log.warning("ignoring %s %.20r: keys take 0 or 1, and commands a name", verb, value)
+
+
+def _turn(value: str) -> tuple[float, float]:
+    """The game takes turns of any size; a macro holds half a circle at most."""
+    try:
+        pitch, yaw = map(float, value.split())
+        if math.isfinite(pitch + yaw):
+            return max(-180, min(pitch, 180)), math.remainder(yaw, 360)
+    except ValueError:
+        pass
+    raise OreboundError(f"camera takes two numbers, not {value[:60]!r}")

@@ -1,0 +1,90 @@
+"""One client's connection. minerl 0.4 opens a new one for every episode."""
+
+import json
+import re
+import secrets
+import socket
+import struct
+from collections.abc import Callable
+
+from orebound.backend import Backend, Ending, Outcome
+from orebound.errors import OreboundError
+from orebound.game.things import BY_NAME, DURABILITY
+from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS
+from orebound.real.mission import task_from_xml
+from orebound.real.serve import wire
+from orebound.real.serve.commands import Controls
+from orebound.task import Task
+
+HELLO = b"<MalmoEnv0.37.0/>"
+OK = struct.pack("!I", 1)
+SEEDS = 2**63
+_STEP = re.compile(rb"<StepClient0>(.*)</StepClient0 ?>", re.DOTALL)
+# Episode id, role, resets, agents, whether in lockstep, and perhaps a seed.
+_TOKEN = re.compile(rb"[^:]*:0:\d+:1:true(?::(-?\d{1,20}))?")
+_WORLD = [0]
+
+
+class Conversation:
+    def __init__(self, connection: socket.socket, backend_for: Callable[[Task], Backend]) -> None:
+        self._connection, self._backend_for = connection, backend_for
+        self._backend: Backend | None = None
+        self._outcome: Outcome
+        self._controls = Controls()
+
+    def run(self) -> None:
+        """Answers until the client says goodbye. It may think for as long as it likes."""
+        while (message := wire.receive(self._connection)) != b"<Disconnect/>":
+            wire.send(self._connection, *self.answer(message))
+
+    def answer(self, message: bytes) -> list[bytes]:
+        if step := _STEP.fullmatch(message):
+            return self._step(step[1].decode(errors="replace"))
+        if message == b"<StepServer></StepServer>":  # the simulator's tick is client and server
+            return []
+        if message == b"<Peek/>":
+            return [self._frame(), self._info(), struct.pack("!b", self._done())]
+        if message.startswith(b"<MissionInit"):
+            self._start(message, wire.receive(self._connection, wire.PATIENCE))
+            return [OK]
+        if message in (b"<Quit/>", b"<Exit>NOW</Exit>"):  # others may be playing: never exit
+            self._backend = None
+            return [OK]
+        raise OreboundError(f"unknown message {message[:60]!r}")
+
+    def _start(self, xml: bytes, token: bytes) -> None:
+        task = task_from_xml(xml)
+        if not (fields := _TOKEN.fullmatch(token)):
+            raise OreboundError(f"the token {token[:80]!r} is not that of one agent in lockstep")
+        seed = int(fields[1]) % SEEDS if fields[1] else secrets.randbelow(SEEDS)
+        self._backend = self._backend_for(task)
+        self._outcome = self._backend.reset(_WORLD, [seed])
+        self._controls = Controls()
+
+    def _step(self, lines: str) -> list[bytes]:
+        self._outcome = self._playing().run(_WORLD, [self._controls.tick(lines)])
+        result = struct.pack("!dbb", self._outcome.reward[0], self._done(), True)
+        return [self._frame(), result, self._info()]
+
+    def _playing(self) -> Backend:
+        if self._backend is None:
+            raise OreboundError("no mission has been started")
+        return self._backend
+
+    def _done(self) -> bool:
+        return bool(self._outcome.ending[0] != Ending.RUNNING)
+
+    def _frame(self) -> bytes:
+        return self._playing().frames(_WORLD)[0, ::-1].tobytes()  # bottom row first
+
+    def _info(self) -> bytes:
+        counts = zip(INVENTORY_ITEMS, self._outcome.inventory[0].tolist())
+        held = HELD_TYPES[self._outcome.held[0]]
+        durability = int(DURABILITY[BY_NAME[held]]) if held in BY_NAME else 0
+        info = {
+            "inventory": [
+                {"type": item, "metadata": 0, "quantity": count} for item, count in counts if count
+            ],
+            "equipped_items": {"mainhand": {"type": held, "metadata": 0, "maxDamage": durability}},
+        }
+        return json.dumps(info).encode()

@@ -1,0 +1,79 @@
+"""Accepts clients, and gives each a thread and a simulator."""
+
+import logging
+import socket
+import socketserver
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, LifoQueue
+from typing import Any
+
+from orebound.backend import Backend
+from orebound.backends import open_backend
+from orebound.errors import OreboundError
+from orebound.real.serve import wire
+from orebound.real.serve.conversation import HELLO, Conversation
+from orebound.task import Task
+
+MAX_CLIENTS = 16
+SEAT_WAIT = 2.0  # seconds: a client that resets connects again before its seat is free
+
+log = logging.getLogger(__name__)
+
+
+class Seat:
+    """Keeps its simulator for the next client, who is usually the same one after a reset."""
+
+    def __init__(self) -> None:
+        self._backend: Backend | None = None
+
+    def backend_for(self, task: Task) -> Backend:
+        if self._backend is not None and self._backend.task != task:
+            self._backend.close()
+            self._backend = None
+        if self._backend is None:
+            self._backend = open_backend(task, 1, "sim", threads=1)
+        return self._backend
+
+
+class Server(socketserver.ThreadingTCPServer):
+    """Port 0 takes any free port; `port` tells which."""
+
+    allow_reuse_address = True
+    daemon_threads = True
+    request_queue_size = 4 * MAX_CLIENTS
+    conversation: Callable[..., Conversation] = Conversation
+
+    def __init__(self, port: int, host: str = "127.0.0.1") -> None:
+        try:
+            super().__init__((host, port), socketserver.BaseRequestHandler)
+        except (OSError, OverflowError) as error:
+            raise OreboundError(f"cannot listen on {host}:{port}: {error}") from None
+        self.port = self.server_address[1]
+        self._seats: LifoQueue[Seat] = LifoQueue()
+        for _ in range(MAX_CLIENTS):
+            self._seats.put(Seat())
+
+    def finish_request(self, request: Any, client_address: Any) -> None:
+        """Runs on the client's own thread."""
+        with suppress(EOFError, ConnectionError):  # the client went away
+            try:
+                self._serve(request)
+            except (OreboundError, TimeoutError) as error:
+                log.warning("refused %s:%d: %s", *client_address, error)
+                # The protocol has no refusal. To minerl, any unexpected message is an error.
+                wire.send(request, f"refused: {error}".encode())
+
+    def _serve(self, connection: socket.socket) -> None:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+        if (hello := wire.receive(connection, wire.PATIENCE)) != HELLO:
+            raise OreboundError(f"expected the greeting {HELLO!r}, not {hello[:60]!r}")
+        try:
+            seat = self._seats.get(timeout=SEAT_WAIT)
+        except Empty:
+            raise OreboundError(f"{MAX_CLIENTS} clients are already playing") from None
+        try:
+            self.conversation(connection, seat.backend_for).run()
+        finally:
+            self._seats.put(seat)
