@@ -16,6 +16,7 @@ OBTAIN_ENVS = (
     "MineRLObtainDiamondDense-v0",
     "MineRLObtainIronPickaxeDense-v0",
 )
+ENV_NAME = re.compile(r"MineRL\w+-v\d+")
 MAX_DEPTH = 4  # ROOT/ENV/RUN is 2
 _BROKEN_RUN = "tempting_capers_shapeshifter-14"  # minerl's own loader leaves it out
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".gz", ".tgz")
@@ -80,7 +81,7 @@ class Dataset:
 def env_of(folder: Path) -> str | None:
     """The env that the folder around a run is named for."""
     name = folder.absolute().parent.name
-    return name if re.fullmatch(r"MineRL\w+-v\d+", name) else None
+    return name if ENV_NAME.fullmatch(name) else None
 
 
 def _obtain_runs(folders: list[Path]) -> list[Path]:

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from data_processing.events import MADE_BY, Event, find_events
 from data_processing.run import Run
+from wrappers.craftrl import CRAFTED, OPTION_NAMES
 
-CRAFTRL_CRAFTS = ("wooden_pickaxe", "stone_pickaxe", "furnace")
-CRAFTRL_OPTIONS = ("chop", "dig", *CRAFTRL_CRAFTS)
 CHOP_TICKS, DIG_TICKS = 500, 400  # a sample stands for this much of a segment
 
 
@@ -28,7 +27,7 @@ class Segment(NamedTuple):
 
 class Samples(NamedTuple):
     inventory: NDArray[np.int16]  # [sample, 18], in the order of INVENTORY_ITEMS
-    option: NDArray[np.int64]  # an index into CRAFTRL_OPTIONS
+    option: NDArray[np.int64]  # an index into OPTION_NAMES
 
 
 def find_segments(run: Run, items: Collection[str] = MADE_BY) -> list[Segment]:
@@ -47,15 +46,15 @@ def craftrl_samples(runs: Iterable[Run]) -> Samples:
     for run in runs:
         ticks, names = zip(*_craftrl_labels(run))
         inventories.append(run.require_inventory()[list(ticks)])
-        options += [CRAFTRL_OPTIONS.index(name) for name in names]
+        options += [OPTION_NAMES.index(name) for name in names]
     return Samples(np.concatenate(inventories), np.array(options, np.int64))
 
 
 def _craftrl_labels(run: Run) -> Iterator[tuple[int, str]]:
     """Time before the first craft is taken for chopping, and all time after it for digging."""
-    for index, segment in enumerate(find_segments(run, CRAFTRL_CRAFTS)):
-        option, spacing, fewest = ("dig", DIG_TICKS, 0) if index else ("chop", CHOP_TICKS, 1)
-        for sample in range(max(fewest, round(segment.ticks / spacing))):
-            yield segment.start + sample * spacing, option
+    for index, segment in enumerate(find_segments(run, CRAFTED)):
+        option, gap, fewest = ("dig_down", DIG_TICKS, 0) if index else ("chop_tree", CHOP_TICKS, 1)
+        for sample in range(max(fewest, round(segment.ticks / gap))):
+            yield segment.start + sample * gap, option
         if segment.event:
             yield segment.event.tick, segment.event.item

@@ -50,3 +50,26 @@ def _decode(path: Path) -> Iterator[Any]:
             yield from video.decode(stream)
     except av.FFmpegError as error:
         raise OreboundError(f"{path.name} cannot be decoded: {error.strerror}") from None
+
+
+class VideoWriter:
+    """H.264 in MP4, as MineRL's videos are, with settings that favour speed."""
+
+    def __init__(self, path: Path, height: int, width: int) -> None:
+        import av
+
+        if height % 2 or width % 2:
+            raise OreboundError(f"H.264 needs an even height and width, not {height}x{width}")
+        self._to_frame = av.VideoFrame.from_numpy_buffer
+        self._file = av.open(str(path.absolute()), "w", format="mp4")
+        options = {"preset": "ultrafast", "qp": "20", "threads": "1"}
+        self._stream = self._file.add_stream("h264", TICKS_PER_SECOND, options)
+        self._stream.height, self._stream.width = height, width
+        self._stream.pix_fmt = "yuv420p"
+
+    def add(self, frame: NDArray[np.uint8]) -> None:
+        self._file.mux(self._stream.encode(self._to_frame(frame, "rgb24")))
+
+    def close(self) -> None:
+        self._file.mux(self._stream.encode())
+        self._file.close()

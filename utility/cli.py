@@ -9,6 +9,7 @@ from orebound.errors import OreboundError
 COMMANDS = {
     "train": "train an agent, or resume a run",
     "evaluate": "score an agent on unseen worlds",
+    "data": "download, record or check demonstrations",
 }
 
 

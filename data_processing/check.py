@@ -1,0 +1,45 @@
+"""Reads a whole dataset, and sums up what is in it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from tqdm import tqdm
+
+from data_processing.dataset import Dataset, env_of
+from data_processing.events import find_events
+from data_processing.run import VIDEO, Run
+from orebound.errors import OreboundError
+
+
+@dataclass
+class Summary:
+    """Of the usable runs that share an env and a source."""
+
+    runs: int = 0
+    ticks: int = 0
+    reward: float = 0.0
+    without_video: int = 0
+    made: Counter[str] = field(default_factory=Counter)  # item to the runs that craft or smelt it
+
+    def add(self, run: Run) -> None:
+        self.runs += 1
+        self.ticks += run.ticks
+        self.reward += float(run.rewards.sum(dtype=float))
+        self.without_video += not (run.folder / VIDEO).is_file()
+        if run.inventory is not None:
+            self.made.update(dict.fromkeys((event.item for event in find_events(run)), 1))
+
+
+def check(dataset: Dataset, video: bool = False) -> dict[tuple[str, str], Summary]:
+    """By env and source. With `video`, a run is usable only if all its frames decode."""
+    summaries: dict[tuple[str, str], Summary] = {}
+    for run in tqdm(dataset, "checking", len(dataset.folders), leave=False, disable=None):
+        try:
+            for _ in run.frames() if video else ():
+                pass
+        except OreboundError as error:
+            dataset.skip(run.folder, str(error))
+        else:
+            group = (env_of(run.folder) or "Unnamed env", run.source)
+            summaries.setdefault(group, Summary()).add(run)
+    return summaries

@@ -1,0 +1,42 @@
+"""Writes a run's arrays and metadata in version 4 of MineRL's format."""
+
+import json
+import zipfile
+
+import numpy as np
+
+from data_processing.run import ARRAYS, METADATA, Run
+from orebound.game import things
+from orebound.game.vocabulary import COMMANDS, HELD_TYPES, INVENTORY_ITEMS, KEYS
+from orebound.macro import COLUMNS, PITCH, YAW
+
+WRITTEN_VERSION = 4
+_MAX_DAMAGE = things.DURABILITY[[things.BY_NAME.get(name, things.AIR) for name in HELD_TYPES]]
+
+
+def write_run(run: Run) -> None:
+    """Into `run.folder`, which must exist. The video is written apart."""
+    # As np.savez_compressed, which takes no level and spends most of its time on the last few kB.
+    with zipfile.ZipFile(run.folder / ARRAYS, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as npz:
+        for name, values in named_arrays(run).items():
+            with npz.open(f"{name}.npy", "w") as file:
+                np.save(file, values, allow_pickle=False)
+    (run.folder / METADATA).write_text(json.dumps(run.metadata), encoding="utf-8")
+
+
+def named_arrays(run: Run) -> dict[str, np.ndarray]:
+    arrays: dict[str, np.ndarray] = {"reward": run.rewards}
+    arrays["action$camera"] = np.ascontiguousarray(run.actions[:, [PITCH, YAW]])
+    for key in KEYS:
+        arrays[f"action${key}"] = run.actions[:, COLUMNS[key]].astype(np.int64)
+    if run.inventory is None or run.held is None:
+        return arrays
+    for key, words in COMMANDS.items():
+        arrays[f"action${key}"] = np.array(words)[run.actions[:, COLUMNS[key]].astype(np.int64)]
+    for item, counts in zip(INVENTORY_ITEMS, run.inventory.T):
+        arrays[f"observation$inventory${item}"] = counts.astype(np.int64)
+    hand = "observation$equipped_items$mainhand"
+    arrays[f"{hand}$type"] = np.array(HELD_TYPES)[run.held]
+    arrays[f"{hand}$damage"] = np.zeros(len(run.held), np.int64)  # as a live MineRL env shows it
+    arrays[f"{hand}$maxDamage"] = _MAX_DAMAGE[run.held]
+    return arrays

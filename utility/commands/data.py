@@ -1,0 +1,83 @@
+"""`orebound data`: download, record or check demonstrations."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import tyro
+
+MIRROR = "https://zenodo.org/records/12659939/files"
+
+
+def _data_root() -> Path:
+    return Path(os.environ.get("MINERL_DATA_ROOT") or "data")
+
+
+@dataclass
+class Download:
+    """Fetch people's runs from a mirror of the MineRL dataset."""
+
+    env: str = "MineRLObtainDiamond-v0"
+    """Whose data to fetch. This one is 3.65 GB."""
+    out: Path = field(default_factory=_data_root)
+    """The data root; MINERL_DATA_ROOT if that is set."""
+    url: str = MIRROR
+    """The address of the folder that holds ENV.zip."""
+    checksum: str | None = None
+    """What the archive must hash to, as md5:HEX or sha256:HEX."""
+    attempts: int = 4
+    """How often to try."""
+
+    def run(self) -> None:
+        from data_processing.download import download
+
+        folder = download(self.env, self.out.expanduser(), self.url, self.checksum, self.attempts)
+        Check(folder).run()
+
+
+@dataclass
+class Record:
+    """Record a scripted demonstrator in the simulator, in MineRL's format."""
+
+    out: Path
+    """The data root. Runs that are already there are kept."""
+    episodes: int = 122
+    """How many runs to end up with."""
+    seed: int = 0
+    """Picks the worlds. None of them is an evaluation world."""
+    demonstrator: str = "craftrl"
+    """Who plays."""
+
+    def run(self) -> None:
+        from data_processing.demonstrations import record_demonstrations
+
+        root = self.out.expanduser()
+        folders = record_demonstrations(root, self.episodes, self.seed, self.demonstrator)
+        print(f"{len(folders)} scripted run(s) from the simulator are in {folders[0].parent}")
+
+
+@dataclass
+class Check:
+    """Name the bad runs and sum up the others. Fails if none is usable."""
+
+    folder: tyro.conf.Positional[Path] = field(default_factory=_data_root)
+    """A data root, an env's folder or one run."""
+    video: bool = False
+    """Also decode every frame."""
+
+    def run(self) -> None:
+        from data_processing.check import check
+        from data_processing.dataset import Dataset
+
+        dataset = Dataset(self.folder)
+        for (env, source), each in check(dataset, self.video).items():
+            print(f"{env}: {each.runs} {source} run(s), {each.ticks:,} ticks")
+            print(f"  mean return {each.reward / each.runs:.1f}; {each.without_video} lack a video")
+            for item, runs in each.made.most_common():
+                print(f"  {runs} made {item}")
+        skipped = len(dataset.skipped)
+        print(f"{len(dataset.folders) - skipped} usable, {skipped} skipped")
+
+
+def main(arguments: list[str]) -> None:
+    tyro.cli(Download | Record | Check, prog="orebound data", args=arguments).run()
