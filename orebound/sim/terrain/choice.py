@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from orebound.sim.terrain.generator import Generator
 from orebound.sim.terrain.source import Chunks, Terrain
 
 
@@ -22,4 +23,4 @@ class EmptyTerrain:
 
 
 def open_terrain(kind: str, save: Path | None = None) -> Terrain:
-    return EmptyTerrain()
+    return EmptyTerrain() if kind == "empty" else Generator(all_forest=kind == "forest")

@@ -1,0 +1,127 @@
+"""Seeded, unbounded worlds in the manner of the game's default generator."""
+
+import threading
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orebound.game import biomes, things
+from orebound.sim.compiled import compiled, kernel
+from orebound.sim.terrain import landscapes
+from orebound.sim.terrain.caves import dig_caves
+from orebound.sim.terrain.features import plant_trees, pour_lakes, seed_veins
+from orebound.sim.terrain.plants import grow_plants
+from orebound.sim.terrain.regions import landscape_at
+from orebound.sim.terrain.relief import survey
+from orebound.sim.terrain.shapes import Shapes, stock
+from orebound.sim.terrain.site import CEILING, MAX_SPAN, NOWHERE, SITE, Site
+from orebound.sim.terrain.source import Chunks
+from orebound.sim.terrain.spawning import start_near
+from orebound.sim.terrain.strata import lay_strata
+from orebound.sim.world.state import SEA_LEVEL
+
+HOME_RANGE = 256  # the search for a spawn starts this near the origin
+_MAY_BE_GRASS = (landscapes.COVER == things.GRASS) & (landscapes.BIOME != biomes.OCEAN)
+_scratch = threading.local()
+
+
+class Generator:
+    """With `all_forest`, Treechop's world: one biome, and no sea, lakes or caves."""
+
+    def __init__(self, all_forest: bool = False) -> None:
+        self._all_forest = all_forest
+
+    def chunks(self, seed: int, places: NDArray[np.int64]) -> Chunks:
+        if not hasattr(_scratch, "sites"):
+            _scratch.sites = np.zeros(1, SITE)
+        sites, count = _scratch.sites, len(places)
+        places = np.ascontiguousarray(places, np.int64)
+        if not count or _generate(sites, stock(), int(seed), places, self._all_forest):
+            return Chunks(*(sites[name][0, :count] for name in Chunks._fields))
+        return self._chunks_by_halves(seed, places)
+
+    def _chunks_by_halves(self, seed: int, places: NDArray[np.int64]) -> Chunks:
+        """For places that do not fit one site."""
+        count = len(places)
+        whole = Chunks(
+            np.empty((count, CEILING, 16, 16), np.uint8),
+            np.empty(count, np.int64),
+            np.empty((count, 16, 16), np.uint8),
+        )
+        order = places[:, np.ptp(places, axis=0).argmax()].argsort()
+        for half in np.array_split(order, 2):
+            for target, part in zip(whole, self.chunks(seed, places[half])):
+                target[half] = part
+        return whole
+
+    def spawn(self, seed: int) -> tuple[int, int]:
+        seed = int(seed)
+        random = Random(seed)
+        if self._all_forest:
+            return start_near(self, seed, random, 0, 0)
+        tries = (random.choices(range(-HOME_RANGE, HOME_RANGE), k=2) for _ in range(200))
+        homely = (place for place in tries if landscapes.IS_HOMELY[_landscape(seed, *place)])
+        x, z = next(homely, (0, 0))
+        return start_near(
+            self, seed, random, x, z, lambda *at: _MAY_BE_GRASS[_landscape(seed, *at)]
+        )
+
+
+@kernel
+def _landscape(seed: int, x: int, z: int) -> int:
+    return landscape_at(seed, x, z)
+
+
+@kernel
+def _generate(
+    sites: np.ndarray, shapes: Shapes, seed: int, places: NDArray[np.int64], all_forest: bool
+) -> bool:
+    """False if the places do not fit a site."""
+    site = sites[0]
+    if not _stake_out(site, places):
+        return False
+    site.seed, site.sea_level = seed, 0 if all_forest else SEA_LEVEL
+    survey(site, all_forest)
+    highest = 0
+    for cz in range(site.chunks_z):
+        for cx in range(site.chunks_x):
+            if site.rows[cz, cx] != NOWHERE:
+                lay_strata(site, cx, cz)
+                highest = max(highest, site.tops[site.rows[cz, cx]])
+    if not all_forest:
+        dig_caves(site)
+    for cz in range(site.chunks_z):
+        for cx in range(site.chunks_x):
+            if not all_forest:
+                pour_lakes(site, shapes, cx, cz)
+            seed_veins(site, shapes, cx, cz, highest)
+    plant_trees(site, shapes)
+    for cz in range(site.chunks_z):
+        for cx in range(site.chunks_x):
+            if site.rows[cz, cx] != NOWHERE:
+                grow_plants(site, cx, cz)
+    return True
+
+
+@compiled
+def _stake_out(site: Site, places: NDArray[np.int64]) -> bool:
+    """Lays the site around the places. False if they lie too far apart, or one comes twice."""
+    west = east = places[0, 0]
+    north = south = places[0, 1]
+    for n in range(len(places)):
+        west, east = min(west, places[n, 0]), max(east, places[n, 0])
+        north, south = min(north, places[n, 1]), max(south, places[n, 1])
+    if max(east - west, south - north) >= MAX_SPAN:
+        return False
+    site.x0, site.z0 = (west - 1) * 16, (north - 1) * 16
+    site.chunks_x, site.chunks_z = east - west + 3, south - north + 3
+    for cz in range(site.chunks_z):
+        for cx in range(site.chunks_x):
+            site.rows[cz, cx] = NOWHERE
+    for n in range(len(places)):
+        cx, cz = places[n, 0] - west + 1, places[n, 1] - north + 1
+        if site.rows[cz, cx] != NOWHERE:
+            return False
+        site.rows[cz, cx] = n
+    return True

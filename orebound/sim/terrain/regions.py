@@ -1,0 +1,83 @@
+"""Which landscape lies where: regions with ragged borders, hills in them, shores and rivers."""
+
+import math
+
+from orebound.sim.compiled import compiled
+from orebound.sim.terrain import landscapes, noise
+from orebound.sim.terrain.noise import fraction, key_at, rough, salted, smooth
+
+REGION_SIZE = 256.0
+HILL_SIZE = 64.0
+BASIN_SIZE = 200.0  # rivers run between some of the basins
+SHORE_WIDTH = 16.0
+RIVER_HALF_WIDTH = 5.5
+SEA_BELOW, DEEP_SEA_BELOW = -0.3, -0.6  # of the continents' noise
+ISLAND_CHANCE = 0.04
+
+
+@compiled
+def landscape_at(seed: int, column_x: int, column_z: int) -> int:
+    x = column_x + 30 * rough(salted(seed, noise.WARP_X), column_x / 80, column_z / 80, 4)
+    z = column_z + 30 * rough(salted(seed, noise.WARP_Z), column_x / 80, column_z / 80, 4)
+    cell, next_cell, inland = _nearest_cells(salted(seed, noise.REGIONS), x, z, REGION_SIZE)
+    landscape = _region(seed, cell[0], cell[1])
+    cell, _, _ = _nearest_cells(salted(seed, noise.HILLS), x, z, HILL_SIZE)
+    hilliness = fraction(key_at(seed, cell[0], cell[1]))
+    if landscape == landscapes.DEEP_OCEAN and hilliness < ISLAND_CHANCE:
+        return landscapes.PLAINS if hilliness < ISLAND_CHANCE / 2 else landscapes.FOREST
+    if _is_sea(landscape):
+        return landscape if inland > 2 * SHORE_WIDTH else landscapes.OCEAN
+    if _is_river(seed, x, z):
+        return landscapes.RIVER
+    if inland > SHORE_WIDTH:
+        return landscapes.HILLS[landscape] if hilliness < 1 / 3 else landscape
+    if landscape != landscapes.SWAMP and _is_sea(_region(seed, next_cell[0], next_cell[1])):
+        return landscapes.STONE_SHORE if landscape == landscapes.MOUNTAINS else landscapes.BEACH
+    return landscape
+
+
+@compiled
+def _region(seed: int, x: int, z: int) -> int:
+    key = key_at(salted(seed, noise.CLIMATES), x, z)
+    land = smooth(salted(seed, noise.CONTINENTS), x / 4 + 0.4, z / 4 + 0.4) + fraction(key) - 0.5
+    if land < SEA_BELOW:
+        return landscapes.DEEP_OCEAN if land < DEEP_SEA_BELOW else landscapes.OCEAN
+    chill = smooth(salted(seed, noise.CLIMATES), x / 4 + 0.1, z / 4 + 0.1)
+    climate = landscapes.CLIMATES[int(chill > -0.35) + int(chill > 0.15)]
+    return climate[key % len(climate)]
+
+
+@compiled
+def _is_sea(landscape: int) -> bool:
+    return landscapes.BIOME[landscape] == landscapes.BIOME[landscapes.OCEAN]
+
+
+@compiled
+def _is_river(seed: int, x: float, z: float) -> bool:
+    key = salted(seed, noise.RIVERS)
+    basin, other, inland = _nearest_cells(key, x, z, BASIN_SIZE)
+    sides = key_at(key, basin[0], basin[1]) ^ key_at(key, other[0], other[1])
+    return inland < RIVER_HALF_WIDTH and sides & 1 == 1
+
+
+@compiled
+def _nearest_cells(
+    key: int, x: float, z: float, size: float
+) -> tuple[tuple[int, int], tuple[int, int], float]:
+    """Of a Voronoi pattern: the cell of a point, the next nearest, and the way to their border."""
+    x, z = x / size + fraction(key), z / size + (key & 255) / 256
+    west, north = math.floor(x) - 1, math.floor(z) - 1
+    first = second = (math.inf, 0.0, 0.0, 0, 0)
+    for cell_z in range(north, north + 3):
+        for cell_x in range(west, west + 3):
+            jitter = key_at(key, cell_x, cell_z)
+            dx, dz = cell_x + fraction(jitter) - x, cell_z + (jitter >> 8 & 255) / 256 - z
+            this = (dx * dx + dz * dz, dx, dz, cell_x, cell_z)
+            if this[0] < first[0]:
+                first, second = this, first
+            elif this[0] < second[0]:
+                second = this
+    near, near_x, near_z, cell_x, cell_z = first
+    far, far_x, far_z, next_x, next_z = second
+    apart = math.sqrt((far_x - near_x) ** 2 + (far_z - near_z) ** 2)
+    return (cell_x, cell_z), (next_x, next_z), size * (far - near) / (2 * apart)

@@ -1,0 +1,38 @@
+"""The game's choice of where the player starts."""
+
+from collections.abc import Callable
+from random import Random
+
+import numpy as np
+
+from orebound.game import things
+from orebound.sim.terrain.source import Terrain
+from orebound.sim.world.state import SEA_LEVEL
+
+MAX_STEPS = 1000
+STRIDE = 64
+SCATTER = 10
+
+
+def start_near(
+    terrain: Terrain,
+    seed: int,
+    random: Random,
+    x: int,
+    z: int,
+    may_be_grass: Callable[[int, int], bool] = lambda x, z: True,
+) -> tuple[int, int]:
+    """Wanders from (x, z) to grass. The player lands near that, on whatever is there."""
+    for _ in range(MAX_STEPS):
+        if may_be_grass(x, z) and _is_grass(terrain, seed, x, z):
+            break
+        x += random.randrange(STRIDE) - random.randrange(STRIDE)
+        z += random.randrange(STRIDE) - random.randrange(STRIDE)
+    return x + random.randint(-SCATTER, SCATTER), z + random.randint(-SCATTER, SCATTER)
+
+
+def _is_grass(terrain: Terrain, seed: int, x: int, z: int) -> bool:
+    """Whether grass lies under the first air above the sea's level."""
+    blocks, tops, _ = terrain.chunks(seed, np.array([[x >> 4, z >> 4]]))
+    column = [*blocks[0, SEA_LEVEL + 1 : tops[0], z & 15, x & 15].tolist(), things.AIR, things.AIR]
+    return column[column.index(things.AIR, 1) - 1] == things.GRASS
