@@ -73,7 +73,7 @@ class Recorder:
     ) -> Outcome:
         worlds = np.asarray(worlds, np.int64)
         lengths = np.minimum([len(macro) for macro in macros], max_ticks)
-        total = self.backend.run(worlds, macros, 0)  # plays nothing, and says how things stand
+        total = self.backend.run(worlds, [macro[:0] for macro in macros])  # how things stand
         for tick in range(int(lengths.max(initial=0))):
             rows = np.flatnonzero((tick < lengths) & (total.ending == Ending.RUNNING))
             if not len(rows):
