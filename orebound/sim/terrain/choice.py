@@ -1,11 +1,13 @@
 """Picks the terrain that a task names."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from orebound.sim.terrain.generator import Generator
+from orebound.sim.terrain.saves import Save
 from orebound.sim.terrain.source import Chunks, Terrain
 
 
@@ -23,4 +25,11 @@ class EmptyTerrain:
 
 
 def open_terrain(kind: str, save: Path | None = None) -> Terrain:
+    if save is not None:
+        return _open_save(Path(save).expanduser().resolve())
     return EmptyTerrain() if kind == "empty" else Generator(all_forest=kind == "forest")
+
+
+@lru_cache(maxsize=4)
+def _open_save(path: Path) -> Save:
+    return Save(path)

@@ -1,0 +1,95 @@
+"""The numeric block and biome ids of Minecraft 1.12 and before, as the nearest of ours."""
+
+import numpy as np
+
+from orebound.game import biomes, things
+
+_WOODEN = (5, 25, 47, 53, 54, 84, 85, 99, 100, 125, 126, 134, 135, 136, 146, 163, 164)
+_FENCES = range(188, 193)
+# Doors, rails, signs, webs, fire and the like: the simulator has no shape for them.
+_PASSABLE = (
+    *(0, 26, 27, 28, 30, 34, 36, 51, 55, 63, 64, 65, 66, 68, 69, 70, 71, 72, 77, 90, 92, 93, 94),
+    *(96, 107, 119, 127, 131, 132, 140, 143, 144, 147, 148, 149, 150, 157, 167, 171, 176, 177),
+    *(*range(183, 188), *range(193, 198), 217),
+)
+_BLOCK_IDS = {
+    things.AIR: _PASSABLE,
+    things.STONE: (97, 159, 172),
+    things.GRASS: (2, 110),
+    things.DIRT: (3, 19, 35, 60, 80, 88, 170, 208),
+    things.PLANKS: (*_WOODEN, *_FENCES),
+    things.SAPLING: (6,),
+    things.BEDROCK: (7, 120, 137, 166),
+    things.SAND: (12,),
+    things.GRAVEL: (13,),
+    things.IRON_ORE: (15,),
+    things.COAL_ORE: (16,),
+    things.LAPIS_ORE: (21,),
+    things.SANDSTONE: (24, 128, 179, 180),
+    things.TALLGRASS: (59, 104, 105, 115, 141, 142, 207),
+    things.DEAD_BUSH: (32,),
+    things.DANDELION: (37,),
+    things.POPPY: (38,),
+    things.MUSHROOM: (39, 40),
+    things.MOSSY_COBBLESTONE: (48,),
+    things.OBSIDIAN: (49,),
+    things.TORCH: (50, 75, 76),
+    things.DIAMOND_ORE: (56,),
+    things.CRAFTING_TABLE: (58,),
+    things.FURNACE: (61, 62),
+    things.REDSTONE_ORE: (73, 74),
+    things.SNOW_LAYER: (78,),
+    things.ICE: (20, 79, 95, 102, 160, 174, 212),
+    things.CACTUS: (81,),
+    things.CLAY: (82,),
+    things.REEDS: (83,),
+    things.PUMPKIN: (86, 91, 103),
+    things.VINE: (106,),
+    things.LILY_PAD: (111,),
+    things.GOLD_ORE: (14, 129),  # emerald needs an iron pickaxe too
+    things.DOUBLE_PLANT: (175,),
+}
+_FLOWS = np.minimum(np.arange(16), things.FALLING_LEVEL)
+# These ids hold several blocks. The four bits of `Data` go round each list.
+_VARIANTS = {
+    1: (things.STONE, *np.repeat([things.GRANITE, things.DIORITE, things.ANDESITE], 2)),
+    **dict.fromkeys((8, 9), things.WATER + _FLOWS),
+    **dict.fromkeys((10, 11), things.LAVA + _FLOWS),
+    17: (things.LOG, things.SPRUCE_LOG, things.BIRCH_LOG, things.LOG),
+    18: (things.LEAVES, things.SPRUCE_LEAVES, things.BIRCH_LEAVES, things.LEAVES),
+    31: (things.DEAD_BUSH, things.TALLGRASS, things.FERN),
+    161: (things.ACACIA_LEAVES, things.LEAVES),
+    162: (things.ACACIA_LOG, things.DARK_OAK_LOG),
+}
+_BIOME_IDS = {
+    biomes.OCEAN: (0, 10, 24),
+    biomes.DESERT: (2, 17, 37, 38, 39),
+    biomes.MOUNTAINS: (3, 20, 34),
+    biomes.FOREST: (4, 18, 21, 22, 23, 27, 28, 29),
+    biomes.TAIGA: (5, 12, 13, 19, 30, 31, 32, 33),
+    biomes.SWAMP: (6,),
+    biomes.RIVER: (7, 11),
+    biomes.BEACH: (16, 25, 26),
+    biomes.SAVANNA: (35, 36),
+}
+_RARE_VARIANT = 128  # added to a biome's id
+
+
+def _block_table() -> np.ndarray:
+    table = np.full((256, 16), things.COBBLESTONE, np.uint8)  # the rest is mostly masonry
+    for thing, ids in _BLOCK_IDS.items():
+        table[list(ids)] = thing
+    for block_id, variants in _VARIANTS.items():
+        table[block_id] = np.resize(variants, 16)
+    return table
+
+
+def _biome_table() -> np.ndarray:
+    table = np.full(_RARE_VARIANT, biomes.PLAINS, np.uint8)
+    for biome, ids in _BIOME_IDS.items():
+        table[list(ids)] = biome
+    return np.tile(table, 2)
+
+
+BLOCKS = _block_table()  # [id, data]
+BIOMES = _biome_table()
