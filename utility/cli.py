@@ -10,6 +10,8 @@ COMMANDS = {
     "train": "train an agent, or resume a run",
     "evaluate": "score an agent on unseen worlds",
     "data": "download, record or check demonstrations",
+    "serve": "run the simulator behind MineRL's socket protocol",
+    "doctor": "check that the real game can run, and save one frame of it",
 }
 
 

@@ -65,7 +65,7 @@ def hang_up(game: Any) -> None:
 def env_spec(task: Task) -> Any:
     """minerl's env of this task's name, with its frame size and break speed."""
     minerl = import_minerl()
-    specs = {spec.name: spec for spec in minerl.herobraine.envs.ENVS}
+    specs = {getattr(each, "name", None): each for each in vars(minerl.herobraine.envs).values()}
     if task.minerl_id not in specs:
         raise OreboundError(f"this minerl has no {task.minerl_id}: it must be version 0.4.4")
     spec = copy.copy(specs[task.minerl_id])  # every reset rewrites it, so threads cannot share one

@@ -27,18 +27,21 @@ def task_from_xml(xml: bytes | str) -> Task:
     mission = _parse(xml)
     if len(mission.findall("AgentSection")) != 1:
         raise OreboundError("a mission must have exactly one AgentSection")
-    settings = dict(_MALMO_DEFAULTS)
+    settings: Settings = {}
     refused = []
     for handler in _handlers(mission):
         try:
-            settings |= READERS.get(handler.tag, _unknown)(handler)
+            found = READERS.get(handler.tag, _unknown)(handler)
+            if repeated := (found.keys() & settings.keys()) - {"obtain"}:
+                raise ValueError(f"sets {min(repeated)} twice")
+            settings |= found
         except ValueError as error:
             refused.append(f"{handler.tag} ({error})" if str(error) else handler.tag)
     if refused:
-        raise OreboundError(f"the simulator does not honour {', '.join(refused)}")
+        raise OreboundError(f"the simulator does not honour {', '.join(dict.fromkeys(refused))}")
     if "terrain" not in settings:
         raise OreboundError("the mission has no world generator")
-    return Task(**settings)
+    return Task(**_MALMO_DEFAULTS | settings)
 
 
 def _parse(xml: bytes | str) -> Element:

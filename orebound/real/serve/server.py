@@ -4,16 +4,17 @@ import logging
 import socket
 import socketserver
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from queue import Empty, LifoQueue
 from typing import Any
 
 from orebound.backend import Backend
 from orebound.backends import open_backend
 from orebound.errors import OreboundError
+from orebound.macro import macro
 from orebound.real.serve import wire
 from orebound.real.serve.conversation import HELLO, Conversation
-from orebound.task import Task
+from orebound.task import TASKS, Task
 
 MAX_CLIENTS = 16
 SEAT_WAIT = 2.0  # seconds: a client that resets connects again before its seat is free
@@ -53,6 +54,13 @@ class Server(socketserver.ThreadingTCPServer):
         self._seats: LifoQueue[Seat] = LifoQueue()
         for _ in range(MAX_CLIENTS):
             self._seats.put(Seat())
+
+    def warm_up(self) -> None:
+        """Compiles the simulator, which the first time takes longer than a client would wait."""
+        with closing(open_backend(TASKS["ObtainDiamond"], 1, "sim", threads=1)) as simulator:
+            simulator.reset([0], [0])
+            simulator.run([0], [macro()])
+            simulator.frames([0])
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         """Runs on the client's own thread."""

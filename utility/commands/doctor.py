@@ -1,0 +1,56 @@
+"""`orebound doctor`"""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import tyro
+
+from orebound.errors import OreboundError
+
+
+def doctor(frame: Path = Path("doctor.png")) -> None:
+    """Check that the real game can run, then start it and save one frame.
+
+    With OREBOUND_MINERL_PORTS set, the game on the first port is tried instead.
+
+    Args:
+        frame: Where to save the frame, as PNG.
+    """
+    from orebound.real.checks import checks_for
+    from orebound.real.settings import read_settings
+
+    failed = [name for name, check in checks_for(read_settings()).items() if not _run(name, check)]
+    if failed:
+        raise OreboundError(f"the real game cannot start; put right: {', '.join(failed)}")
+    if not _run("frame", lambda: _save_frame(frame)):
+        raise OreboundError("no frame was saved; MINERL_DEBUG_LOG=1 shows Minecraft's log")
+
+
+def _run(name: str, check: Callable[[], str]) -> bool:
+    from orebound.real.checks import DiffersError
+
+    try:
+        verdict, detail = "ok", check()
+    except (OreboundError, OSError) as error:
+        verdict, detail = "differs" if isinstance(error, DiffersError) else "FAILED", str(error)
+    print(f"{verdict:<9}{name:<15}{detail}", flush=True)
+    return verdict != "FAILED"
+
+
+def _save_frame(path: Path) -> str:
+    import cv2
+
+    from orebound.real.backend import ENV_TASKS, MineRLBackend
+    from orebound.real.settings import read_settings
+
+    task = ENV_TASKS.get(read_settings().env_id or "", ENV_TASKS["MineRLObtainDiamond-v0"])
+    with closing(MineRLBackend(task)) as backend:
+        backend.reset([0], [0])
+        _, png = cv2.imencode(".png", cv2.cvtColor(backend.frames([0])[0], cv2.COLOR_RGB2BGR))
+    path.write_bytes(png.tobytes())
+    return str(path)
+
+
+def main(arguments: list[str]) -> None:
+    tyro.cli(doctor, args=arguments, prog="orebound doctor")
