@@ -21,7 +21,7 @@ REAL = json.loads((Path(__file__).parents[1] / "tests/oracle/terrain_stats.json"
 SIDE = 4  # chunks along a sampled square
 SPREAD = 9  # chunks from the spawn to a square: the real saves are that large
 BLOCKS = ("iron_ore", "diamond_ore", "coal_ore", "cave_air", "lava", "gravel", "dirt", "granite")
-BLOCKS += ("gold_ore", "redstone_ore", "lapis_ore", "log", "tallgrass")
+BLOCKS += ("gold_ore", "redstone_ore", "lapis_ore", "log", "tallgrass", "water", "obsidian")
 TUNNEL_EVENTS = ("diamond dug", "diamond exposed", "iron dug", "iron exposed", "lava", "cave")
 # Metres of straight tunnel for each event, by the height of the feet, in 5,551 real chunks.
 REAL_TUNNELS = {
@@ -32,6 +32,34 @@ REAL_TUNNELS = {
 _ON_GROUND = (things.CACTUS, things.PUMPKIN, things.ICE, things.PLANKS)
 IS_GROUND = things.IS_SOLID & ~things.IS_LOG & ~things.IS_LEAVES
 IS_GROUND[list(_ON_GROUND)] = False
+
+
+def _pooled(*names: str) -> dict:
+    """The real figures of a biome together with its variants, as our maps do not part them."""
+    parts = [REAL["by_biome"][name] for name in names]
+    areas = np.array([part["chunks"] for part in parts])
+    lands = areas * [1 - part["water_share"] for part in parts]
+    pooled: dict = {
+        key: np.average([part[key] for part in parts], weights=areas)
+        for key in ("water_share", "logs_per_chunk", "leaves_per_chunk")
+    }
+    for key in ("land_height", "mean_abs_dh"):
+        pooled[key] = {
+            each: np.average([part[key][each] for part in parts], weights=lands)
+            for each in parts[0][key]
+        }
+    return pooled
+
+
+REAL_BIOMES = {
+    "forest": _pooled("forest", "wooded_hills", "dark_forest"),
+    "plains": _pooled("plains", "sunflower_plains"),
+    "taiga": _pooled("taiga", "taiga_hills"),
+    "mountains": _pooled("mountains", "wooded_mountains"),
+    "swamp": _pooled("swamp"),
+    "savanna": _pooled("savanna", "savanna_plateau"),
+    "desert": _pooled("desert", "desert_hills"),
+}
 
 
 class Square(NamedTuple):
@@ -87,9 +115,9 @@ def measure(terrain: Terrain, worlds: int) -> dict[str, Figure]:
         _count_blocks(tally, square)
         _count_tunnels(tally, square)
         _count_surface(tally, square, "all", REAL["surface"], np.ones_like(square.dry))
-        for name in ("forest", "plains", "taiga", "mountains", "swamp", "savanna", "desert"):
+        for name, real in REAL_BIOMES.items():
             inside = square.biomes == getattr(biomes, name.upper())
-            _count_surface(tally, square, name, REAL["by_biome"][name], inside)
+            _count_surface(tally, square, name, real, inside)
     return tally.figures()
 
 
@@ -116,12 +144,12 @@ def _count_blocks(tally: Tally, square: Square) -> None:
         if name == "cave_air":
             found = (blocks == things.AIR) & (y[:, None] < square.ground[columns])
         else:
-            found = (name == things.NAMES)[blocks]
+            found = np.isin(things.NAMES, (name, f"flowing_{name}"))[blocks]
         by_layer = found.sum(axis=1)
         tally.add(f"{name} per land chunk", real["total"], by_layer.sum(), is_land.sum())
-        if name in ("iron_ore", "diamond_ore", "cave_air"):
+        if name in ("iron_ore", "diamond_ore", "cave_air", "lava"):
             for (low, high), count in zip(REAL["y_bands"], real["by_band"]):
-                if count > real["total"] / 40:
+                if count > real["total"] / 60:
                     amount = by_layer[low : high + 1].sum()
                     tally.add(f"{name} at y {low}-{high}", count, amount, is_land.sum())
 
@@ -158,7 +186,7 @@ def _count_tunnels(tally: Tally, square: Square) -> None:
             dug == things.IRON_ORE,
             touched == things.IRON_ORE,
             things.IS_LAVA[touched],
-            touched == things.AIR,
+            dug == things.AIR,
         )
         for event, real, meeting in zip(TUNNEL_EVENTS, real_metres, meetings):
             met = meeting.any(axis=0)
@@ -178,7 +206,7 @@ def main(worlds: int = 300, world: Path | None = None) -> None:
         figures |= measure_treechop(worlds // 4)
     print("|Figure|Ours|Real|Difference|\n|-|-|-|-|")
     for name, figure in figures.items():
-        print(f"|{name}|{figure.ours:.4g}|{figure.real:g}|{figure.error:+.0%}|")
+        print(f"|{name}|{figure.ours:.4g}|{figure.real:.4g}|{figure.error:+.0%}|")
 
 
 if __name__ == "__main__":

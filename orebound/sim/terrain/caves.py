@@ -1,5 +1,6 @@
 """Caves and ravines: wandering lines of hollow ellipsoids, traced from the chunks they start in."""
 
+import cmath
 import math
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from orebound.game import things
 from orebound.sim.compiled import compiled
 from orebound.sim.terrain import noise
 from orebound.sim.terrain.noise import fraction, salted
+from orebound.sim.terrain.relief import LOWEST_GROUND
 from orebound.sim.terrain.shapes import TREE_REACH
 from orebound.sim.terrain.site import (
     CEILING,
@@ -20,6 +22,7 @@ from orebound.sim.terrain.site import (
 from orebound.sim.world.chance import below, between, uniform
 
 LAVA_LEVEL = 10
+SEA_SEAL = 3  # caves keep this far under the floor of any water
 RANGE = 6  # chunks; the rare tunnel that strays further from its start ends there
 WIDEST = 14  # no radius is larger
 
@@ -29,7 +32,7 @@ class Tunnel(NamedTuple):
     x: float  # in blocks from the corner of the chunk that it starts in
     y: float
     z: float
-    yaw: float
+    heading: complex  # x + iz, of length 1
     pitch: float
     width: float
     step: int
@@ -77,13 +80,13 @@ def _dig_system(site: Site, cx: int, cz: int, key: int) -> None:
         fork = _trace(site, cx, cz, trunk, False)
         for side in range(-1, 2, 2):
             branch_key = salted(own_key, side)
-            yaw, width = fork.yaw + side * math.pi / 2, 0.5 + fraction(branch_key) / 2
+            heading, width = fork.heading * side * 1j, 0.5 + fraction(branch_key) / 2
             branch = Tunnel(
                 branch_key,
                 fork.x,
                 fork.y,
                 fork.z,
-                yaw,
+                heading,
                 fork.pitch / 3,
                 width,
                 fork.step,
@@ -96,13 +99,15 @@ def _dig_system(site: Site, cx: int, cz: int, key: int) -> None:
 def _new_tunnel(site: Site, key: int, x: float, y: float, z: float, girth: float) -> Tunnel:
     yaw, pitch = between(site.random, 0.0, 2 * math.pi), between(site.random, -0.125, 0.125)
     width = girth * (2 * uniform(site.random) + uniform(site.random))
-    return Tunnel(salted(key, 0), x, y, z, yaw, pitch, width, 0, 112 - below(site.random, 28))
+    return Tunnel(
+        salted(key, 0), x, y, z, cmath.exp(1j * yaw), pitch, width, 0, 112 - below(site.random, 28)
+    )
 
 
 @compiled
 def _trace(site: Site, cx: int, cz: int, tunnel: Tunnel, ravine: bool) -> Tunnel:
     """Digs as far as the tunnel's fork. Returns what is left of it: no steps, if it ended."""
-    key, x, y, z, yaw, pitch, width, first, length = tunnel
+    key, x, y, z, heading, pitch, width, first, length = tunnel
     reseed(site, key)
     last = length // 4 + below(site.random, length // 2) if width > 1 and not ravine else length
     levelling = 0.92 if uniform(site.random) < 1 / 6 and not ravine else 0.7
@@ -115,8 +120,10 @@ def _trace(site: Site, cx: int, cz: int, tunnel: Tunnel, ravine: bool) -> Tunnel
             last = length
             break
         level = 1 / math.sqrt(1 + pitch * pitch)
-        x, y, z = x + math.cos(yaw) * level, y + pitch * level, z + math.sin(yaw) * level
-        yaw, pitch = yaw + agility * turn, levelling * pitch + agility * climb
+        x, y, z = x + heading.real * level, y + pitch * level, z + heading.imag * level
+        half = agility * turn / 2  # this turns the heading as sin and cos would, but sooner
+        heading *= complex(1 - half * half, 2 * half) * (1 / (1 + half * half))
+        pitch = levelling * pitch + agility * climb
         turn, climb = 0.75 * turn + 4 * _swerve(site), 0.9 * climb + 2 * _swerve(site)
         luck = uniform(site.random)
         if luck < 3 / 4 and is_near(site, cx * 16 + x, cz * 16 + z, 1.5 + width + TREE_REACH):
@@ -124,12 +131,13 @@ def _trace(site: Site, cx: int, cz: int, tunnel: Tunnel, ravine: bool) -> Tunnel
             if ravine:
                 radius *= 0.7 + luck / 3
             _hollow(site, cx, cz, x, y, z, radius, radius * tallness)
-    return Tunnel(key, x, y, z, yaw, pitch, width, last, length)
+    return Tunnel(key, x, y, z, heading, pitch, width, last, length)
 
 
 @compiled
 def _swerve(site: Site) -> float:
-    return (uniform(site.random) - uniform(site.random)) * uniform(site.random)
+    bits = below(site.random, 1 << 24)
+    return ((bits & 255) - (bits >> 8 & 255)) * (bits >> 16) / 256**2
 
 
 @compiled
@@ -137,14 +145,15 @@ def _hollow(
     site: Site, cx: int, cz: int, x0: float, y0: float, z0: float, radius: float, height: float
 ) -> None:
     """An ellipsoid with a flat floor. It clears `cover` in the margin too, for the trees' sake."""
-    edge = 16 - TREE_REACH
+    edge = 16 - TREE_REACH if y0 + height + 1 > site.sea_level else 16
     west = max(cx * 16 + math.floor(x0 - radius), edge)
     east = min(cx * 16 + math.ceil(x0 + radius), site.chunks_x * 16 - edge)
     north = max(cz * 16 + math.floor(z0 - radius), edge)
     south = min(cz * 16 + math.ceil(z0 + radius), site.chunks_z * 16 - edge)
+    shrink = 1 / radius**2
     for z in range(north, south):
         for x in range(west, east):
-            aside = ((x - cx * 16 + 0.5 - x0) ** 2 + (z - cz * 16 + 0.5 - z0) ** 2) / radius**2
+            aside = ((x - cx * 16 + 0.5 - x0) ** 2 + (z - cz * 16 + 0.5 - z0) ** 2) * shrink
             if aside < 1:
                 rise = height * math.sqrt(1 - aside)
                 low = max(math.ceil(y0 + 0.5 - min(rise, 0.7 * height)), 2)
@@ -153,11 +162,12 @@ def _hollow(
 
 @compiled
 def _clear_column(site: Site, x: int, z: int, low: int, high: int) -> None:
-    lowest = lowest_around(site, x, z)
-    if lowest < site.sea_level:  # never let the sea in
-        high = min(high, lowest - 3)
-    if low <= site.ground[z, x] <= high:
-        site.cover[z, x] = things.AIR
+    if high > LOWEST_GROUND - SEA_SEAL:
+        lowest = lowest_around(site, x, z)
+        if lowest < site.sea_level:
+            high = min(high, lowest - SEA_SEAL)
+        if low <= site.ground[z, x] <= high:
+            site.cover[z, x] = things.AIR
     row = site.rows[z >> 4, x >> 4]
     if row != NOWHERE:
         for y in range(low, high + 1):

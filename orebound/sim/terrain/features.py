@@ -139,7 +139,7 @@ def _stamp(site: Site, cells: np.ndarray, x0: int, y0: int, z0: int, filling: in
     for cell in cells:
         # Nothing replaces the bedrock at y = 0.
         x, y, z = x0 + cell.x, max(y0 + cell.y, 0), z0 + cell.z
-        row = site.rows[z >> 4, x >> 4]
+        row = site.rows[np.uint64(z >> 4), np.uint64(x >> 4)]  # numba tests signed indices
         old = site.blocks[row, y, z & 15, x & 15]
         new = filling if cell.block == FILLING else cell.block
         site.blocks[row, y, z & 15, x & 15] = new if REPLACES[cell.rule, old] else old

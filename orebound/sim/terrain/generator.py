@@ -18,6 +18,7 @@ from orebound.sim.terrain.shapes import Shapes, stock
 from orebound.sim.terrain.site import CEILING, MAX_SPAN, NOWHERE, SITE, Site
 from orebound.sim.terrain.source import Chunks
 from orebound.sim.terrain.spawning import start_near
+from orebound.sim.terrain.springs import open_springs
 from orebound.sim.terrain.strata import lay_strata
 from orebound.sim.world.state import SEA_LEVEL
 
@@ -70,7 +71,7 @@ class Generator:
 
 @kernel
 def _landscape(seed: int, x: int, z: int) -> int:
-    return landscape_at(seed, x, z)
+    return landscape_at(seed, x, z, False)
 
 
 @kernel
@@ -101,6 +102,8 @@ def _generate(
         for cx in range(site.chunks_x):
             if site.rows[cz, cx] != NOWHERE:
                 grow_plants(site, cx, cz)
+                if not all_forest:
+                    open_springs(site, cx, cz)
     return True
 
 

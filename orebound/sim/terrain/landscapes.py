@@ -20,9 +20,9 @@ class Landscape:
     tree_tries: float = 0.1  # in a chunk
     trees: tuple[Kind, ...] = (Kind.OAK,) * 9 + (Kind.BIG_OAK,)
     crowding: int = 8  # the squared distance within which one tree keeps out another
-    grass: float = 0.04  # the share of grass blocks that bear tall grass
+    grass: float = 0.06  # the share of grass blocks that bear tall grass
     flowers: float = 0.004
-    hills: int | None = None  # the variant that takes over a third of it
+    hills: int | None = None  # the variant that takes over parts of it
 
 
 LANDSCAPES: list[Landscape] = []
@@ -43,7 +43,7 @@ _WOODS = Landscape(
     0.2,
     tree_tries=10.1,
     trees=(Kind.OAK,) * 18 + (Kind.BIRCH,) * 5 + (Kind.BIG_OAK,) * 2,
-    grass=0.06,
+    grass=0.09,
 )
 _CONIFERS = (Kind.SPRUCE, Kind.SPRUCE, Kind.PINE)
 
@@ -57,8 +57,8 @@ PLAINS = _add(
         0.05,
         tree_tries=0.05,
         trees=(Kind.OAK, Kind.OAK, Kind.BIG_OAK),
-        grass=0.3,
-        flowers=0.015,
+        grass=0.38,
+        flowers=0.008,
         hills=FOREST,
     )
 )
@@ -95,13 +95,12 @@ STONE_SHORE = _add(Landscape(biomes.BEACH, 0.1, 0.8, things.STONE, tree_tries=0)
 RIVER = _add(Landscape(biomes.RIVER, -0.5, 0.0))
 OCEAN = _add(Landscape(biomes.OCEAN, -1.0, 0.1))
 DEEP_OCEAN = _add(Landscape(biomes.OCEAN, -1.8, 0.1))
-TREECHOP_FOREST = _add(_WOODS)
 
 # A climate spans many regions, and each of those draws its landscape from the climate's row.
 CLIMATES = np.array(
     [
         (DESERT, DESERT, DESERT, SAVANNA, SAVANNA, PLAINS) * 2,
-        (FOREST, DARK_FOREST, MOUNTAINS, PLAINS, BIRCH_FOREST, SWAMP) * 2,
+        (FOREST, FOREST, MOUNTAINS, PLAINS, SWAMP) * 2 + (DARK_FOREST, BIRCH_FOREST),
         (FOREST, MOUNTAINS, TAIGA, PLAINS) * 3,
     ]
 )

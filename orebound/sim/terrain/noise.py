@@ -31,7 +31,8 @@ from orebound.sim.world.chance import scramble
     TREES,
     MEADOWS,
     PLANTS,
-) = range(22)
+    SPRINGS,
+) = range(23)
 
 
 @compiled

@@ -43,7 +43,7 @@ def _plant(site: Site, x: int, y: int, z: int, luck: float, key: int) -> tuple[i
     biome = landscapes.BIOME[landscape]
     if biome == biomes.MOUNTAINS and y >= SNOW_LINE and things.IS_SOLID[floor]:
         return things.SNOW_LAYER, 1
-    if luck > 0.5:
+    if luck > 0.6:
         return things.AIR, 0
     if floor == things.WATER:
         return things.LILY_PAD, int(biome == biomes.SWAMP and luck < 0.03)

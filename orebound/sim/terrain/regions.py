@@ -8,29 +8,35 @@ from orebound.sim.terrain.noise import fraction, key_at, rough, salted, smooth
 
 REGION_SIZE = 256.0
 HILL_SIZE = 64.0
-BASIN_SIZE = 200.0  # rivers run between some of the basins
+BASIN_SIZE = 170.0  # rivers run between some of the basins
+TREECHOP_BASIN_SIZE = 32.0  # its generator options ask for many more rivers
 SHORE_WIDTH = 16.0
 RIVER_HALF_WIDTH = 5.5
 SEA_BELOW, DEEP_SEA_BELOW = -0.3, -0.6  # of the continents' noise
+HILL_CHANCE = 0.25
 ISLAND_CHANCE = 0.04
 
 
 @compiled
-def landscape_at(seed: int, column_x: int, column_z: int) -> int:
+def landscape_at(seed: int, column_x: int, column_z: int, all_forest: bool) -> int:
     x = column_x + 30 * rough(salted(seed, noise.WARP_X), column_x / 80, column_z / 80, 4)
     z = column_z + 30 * rough(salted(seed, noise.WARP_Z), column_x / 80, column_z / 80, 4)
-    cell, next_cell, inland = _nearest_cells(salted(seed, noise.REGIONS), x, z, REGION_SIZE)
-    landscape = _region(seed, cell[0], cell[1])
     cell, _, _ = _nearest_cells(salted(seed, noise.HILLS), x, z, HILL_SIZE)
     hilliness = fraction(key_at(seed, cell[0], cell[1]))
+    if all_forest:
+        if _is_river(seed, x, z, TREECHOP_BASIN_SIZE):
+            return landscapes.RIVER
+        return landscapes.HILLS[landscapes.FOREST] if hilliness < HILL_CHANCE else landscapes.FOREST
+    cell, next_cell, inland = _nearest_cells(salted(seed, noise.REGIONS), x, z, REGION_SIZE)
+    landscape = _region(seed, cell[0], cell[1])
     if landscape == landscapes.DEEP_OCEAN and hilliness < ISLAND_CHANCE:
         return landscapes.PLAINS if hilliness < ISLAND_CHANCE / 2 else landscapes.FOREST
     if _is_sea(landscape):
         return landscape if inland > 2 * SHORE_WIDTH else landscapes.OCEAN
-    if _is_river(seed, x, z):
+    if _is_river(seed, x, z, BASIN_SIZE):
         return landscapes.RIVER
     if inland > SHORE_WIDTH:
-        return landscapes.HILLS[landscape] if hilliness < 1 / 3 else landscape
+        return landscapes.HILLS[landscape] if hilliness < HILL_CHANCE else landscape
     if landscape != landscapes.SWAMP and _is_sea(_region(seed, next_cell[0], next_cell[1])):
         return landscapes.STONE_SHORE if landscape == landscapes.MOUNTAINS else landscapes.BEACH
     return landscape
@@ -53,9 +59,9 @@ def _is_sea(landscape: int) -> bool:
 
 
 @compiled
-def _is_river(seed: int, x: float, z: float) -> bool:
+def _is_river(seed: int, x: float, z: float, basin_size: float) -> bool:
     key = salted(seed, noise.RIVERS)
-    basin, other, inland = _nearest_cells(key, x, z, BASIN_SIZE)
+    basin, other, inland = _nearest_cells(key, x, z, basin_size)
     sides = key_at(key, basin[0], basin[1]) ^ key_at(key, other[0], other[1])
     return inland < RIVER_HALF_WIDTH and sides & 1 == 1
 

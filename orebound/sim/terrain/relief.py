@@ -5,11 +5,12 @@ import numpy as np
 from orebound.game import things
 from orebound.sim.compiled import compiled
 from orebound.sim.terrain import landscapes, noise
-from orebound.sim.terrain.noise import key_at, rough, salted, smooth
+from orebound.sim.terrain.noise import key_at, rough, salted
 from orebound.sim.terrain.regions import landscape_at
 from orebound.sim.terrain.site import BLEND, CEILING, NODE, Site, chunk_key, reseed
 from orebound.sim.world.chance import below
 
+LOWEST_GROUND = 28
 HIGHEST_GROUND = CEILING - 24  # leaves room for any tree
 _OFFSETS = np.arange(-BLEND, BLEND + 1) ** 2
 _NEARNESS = 1 / np.sqrt(np.add.outer(_OFFSETS, _OFFSETS) + 0.2)
@@ -24,9 +25,7 @@ def survey(site: Site, all_forest: bool) -> None:
     for j in range(nodes_z + 1 + 2 * BLEND):
         for i in range(nodes_x + 1 + 2 * BLEND):
             x, z = site.x0 + (i - BLEND) * NODE, site.z0 + (j - BLEND) * NODE
-            site.node_landscape[j, i] = (
-                landscapes.TREECHOP_FOREST if all_forest else landscape_at(site.seed, x, z)
-            )
+            site.node_landscape[j, i] = landscape_at(site.seed, x, z, all_forest)
     for j in range(nodes_z + 1):
         for i in range(nodes_x + 1):
             site.node_height[j, i] = _node_height(site, i, j)
@@ -53,10 +52,10 @@ def _node_height(site: Site, i: int, j: int) -> float:
             total += weight
     x, z = site.x0 + i * NODE, site.z0 + j * NODE
     rise = (0.1 + 0.9 * scale / total) * _relief(site.seed, x, z)
-    drift = smooth(salted(site.seed, noise.DRIFT), x / 150, z / 150)
+    drift = rough(salted(site.seed, noise.DRIFT), x / 130, z / 130, 3)
     # Hills stand four times as high as hollows are deep.
-    height = 64 + 17 * depth / total + max(rise, rise / 4) + min(max(6 * drift, -2.4), 0.8)
-    return min(height, HIGHEST_GROUND)
+    height = 63.75 + 17 * depth / total + max(rise, rise / 4) + min(max(6 * drift - 1, -2.4), 0.8)
+    return min(max(height, LOWEST_GROUND), HIGHEST_GROUND)
 
 
 @compiled
@@ -68,7 +67,7 @@ def _relief(seed: int, x: int, z: int) -> float:
         relief += share * rough(salted(seed, noise.RELIEF), x / 110, z / 110, 5)
     if share < 1:
         relief += (1 - share) * rough(salted(seed, noise.OTHER_RELIEF), x / 110, z / 110, 5)
-    return 55 * relief
+    return 64 * relief
 
 
 @compiled

@@ -93,7 +93,7 @@ def _lake(random: np.random.RandomState) -> np.ndarray:
 
 def _veins(random: np.random.RandomState, size: int) -> list[np.ndarray]:
     """Each is `size` balls along a line a quarter as long, the widest in the middle."""
-    count = 2048 // size
+    count = 50_000 // size**2  # ores need many, for the mean size to come out right
     along = np.arange(size) / size
     heading = random.uniform(0, np.pi, (count, 1))
     start, end = random.randint(-2, 1, (2, count, 1))

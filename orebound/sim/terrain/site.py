@@ -36,6 +36,7 @@ SITE = np.dtype(
         ("cover", np.uint8, _COLUMNS),  # that block, or air once it is dug away
         ("soil", np.uint8, _COLUMNS),  # the few blocks under it
         ("soil_depth", np.uint8, _COLUMNS),
+        ("flood", [(name, np.int64) for name in ("x", "z", "level")], 256),  # a spring's queue
         ("tops", np.int64, NOWHERE + 1),
         ("biomes", np.uint8, (NOWHERE + 1, 16, 16)),
         ("blocks", np.uint8, (NOWHERE + 1, CEILING, 16, 16)),

@@ -11,7 +11,7 @@ from orebound.sim.world.state import SEA_LEVEL
 
 MAX_STEPS = 1000
 STRIDE = 64
-SCATTER = 10
+OFFSETS = (-10, -6)  # from the spawn to the player, on each axis
 
 
 def start_near(
@@ -28,7 +28,7 @@ def start_near(
             break
         x += random.randrange(STRIDE) - random.randrange(STRIDE)
         z += random.randrange(STRIDE) - random.randrange(STRIDE)
-    return x + random.randint(-SCATTER, SCATTER), z + random.randint(-SCATTER, SCATTER)
+    return x + random.randint(*OFFSETS), z + random.randint(*OFFSETS)
 
 
 def _is_grass(terrain: Terrain, seed: int, x: int, z: int) -> bool:
