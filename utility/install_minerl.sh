@@ -22,13 +22,13 @@ fi
 
 # What minerl imports. Its own list adds a second OpenCV and the tools of its data pipeline.
 needs=(cloudpickle coloredlogs daemoniker dill filelock inflection jinja2 lxml numpy
-    opencv-python-headless pillow psutil Pyro4 requests tqdm xmltodict==0.12.0)
+    opencv-python-headless pillow psutil Pyro4 requests setuptools tqdm xmltodict==0.12.0)
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 "$python" -m venv "$work/tools"
 old_pip=("$work/tools/bin/python" -m pip --quiet)
-"${old_pip[@]}" install "pip<24.1" setuptools==65.5.0 wheel==0.38.4
+"${old_pip[@]}" install "pip<24.1" setuptools==66.1.1 wheel==0.38.4
 
 unpack() { # NAME VERSION
     READTHEDOCS=1 "${old_pip[@]}" download --no-deps --no-build-isolation -d "$work" "$1==$2"

@@ -18,7 +18,7 @@ def serve(port: int = 9000, host: str = "127.0.0.1") -> None:
     with Server(port, host) as server:
         server.warm_up()
         print(
-            f"Serving the simulator on {host}:{server.port}. In the agent, before its first reset:\n"
+            f"Serving on {host}:{server.port}. In the agent, before its first reset:\n"
             f"    from orebound.real.client import attach; attach({server.port})",
             flush=True,
         )
