@@ -1,6 +1,8 @@
 """The `orebound` command. Each subcommand is a module, imported only when it is named."""
 
+import signal
 import sys
+from collections.abc import Callable
 from importlib import import_module
 
 from orebound.errors import OreboundError
@@ -22,8 +24,14 @@ def main(arguments: list[str] | None = None) -> None:
         return
     if name not in COMMANDS:
         sys.exit(f"orebound: unknown command {name!r}; the commands are {', '.join(COMMANDS)}")
+    as_program(lambda: import_module(f"utility.commands.{name}").main(rest))
+
+
+def as_program(job: Callable[[], object]) -> None:
+    """Run a job as a whole process: SIGTERM is as Ctrl-C, and a user's error is one line."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        import_module(f"utility.commands.{name}").main(rest)
+        job()
     except (OreboundError, OSError) as error:
         sys.exit(f"orebound: {error}")
     except KeyboardInterrupt:

@@ -1,0 +1,58 @@
+"""Behaviour cloning: fit a network's policy head to demonstrated choices."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.utils.data import DataLoader
+
+from agents.settings import require
+from wrappers.programs import Features, Frames, Mask
+
+
+@dataclass(frozen=True)
+class CloningSettings:
+    steps: int = 500
+    batch: int = 1024
+    learning_rate: float = 3e-3
+    weight_decay: float = 0.05
+
+    def __post_init__(self) -> None:
+        require(self, "above 0", "batch", "learning_rate")
+        require(self, "0 or more", "steps", "weight_decay")
+
+
+class Examples(NamedTuple):
+    actions: NDArray[np.int64]
+    features: Features | None = None
+    frames: Frames | None = None
+    masks: Mask | None = None
+
+
+def clone(
+    network: nn.Module,
+    examples: Examples,
+    settings: CloningSettings,
+    class_weights: Sequence[float] | None = None,
+) -> list[dict[str, float]]:
+    """Train in this process alone, and return each step's loss and accuracy."""
+    from agents.cloner import Cloner  # takes seconds, which an agent at play is spared
+
+    columns = {name: rows for name, rows in examples._asdict().items() if rows is not None}
+
+    def gather(rows: list[int]) -> dict[str, Tensor]:
+        return {name: torch.from_numpy(column[rows]) for name, column in columns.items()}
+
+    indices: Any = range(len(examples.actions))
+    loader = DataLoader(indices, settings.batch, shuffle=True, collate_fn=gather)
+    weights = None if class_weights is None else torch.tensor(class_weights, dtype=torch.float32)
+    optimizer = torch.optim.AdamW(
+        network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
+    )
+    cloner = Cloner(network, optimizer, weights)
+    cloner.fit(loader, settings.steps)
+    return cloner.history

@@ -1,0 +1,35 @@
+"""Where a run's demonstrations come from: the user's data, or else a scripted player."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from data_processing.dataset import Dataset
+from data_processing.run import Run
+
+MAX_RUNS = 122  # as many as the real dataset has, and as a run may use free of charge
+# Recording takes time, so a short run gets few: one, and one more for each of these.
+TICKS_PER_RECORDING, SECONDS_PER_RECORDING = 500_000, 60
+
+log = logging.getLogger(__name__)
+
+
+def affordable_recordings(ticks: int, seconds: float) -> int:
+    return int(min(MAX_RUNS, 1 + ticks / TICKS_PER_RECORDING, 1 + seconds / SECONDS_PER_RECORDING))
+
+
+def read_or_record(
+    root: Path, own_folder: Path, episodes: int, seed: int, demonstrator: str
+) -> Iterator[Run]:
+    dataset = Dataset(root, obtain=True)
+    if dataset.is_empty:
+        from data_processing.demonstrations import record_demonstrations
+
+        log.info(
+            f"No demonstrations in {root}: recording {episodes} scripted run(s) "
+            f"on the simulator, in {own_folder}"
+        )
+        record_demonstrations(own_folder, episodes, seed, demonstrator)
+        dataset = Dataset(own_folder, obtain=True)
+    return islice(dataset, MAX_RUNS)

@@ -1,0 +1,77 @@
+"""Networks that choose among actions, and the parts to build them from."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+
+# Channels, kernel and stride of CraftRL's layers. Its fourth covers the whole 4x4 map that these
+# leave of a 64x64 frame, which makes it a linear layer.
+CRAFTRL_CONVOLUTIONS = ((32, 8, 4), (64, 4, 2), (64, 3, 1))
+
+Layer = TypeVar("Layer", nn.Linear, nn.Conv2d)
+
+
+class FrameEncoder(nn.Module):
+    """Turns uint8 frames [batch, row, column, channel] into vectors of size `width`."""
+
+    def __init__(
+        self, convolutions: Sequence[tuple[int, int, int]] = CRAFTRL_CONVOLUTIONS, side: int = 64
+    ) -> None:
+        super().__init__()
+        self.layers = nn.Sequential()
+        inputs = 3
+        for channels, kernel, stride in convolutions:
+            self.layers.append(initialised(nn.Conv2d(inputs, channels, kernel, stride)))
+            self.layers.append(nn.ReLU(inplace=True))
+            inputs, side = channels, (side - kernel) // stride + 1
+        self.width = inputs * side * side
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def forward(self, frames: Tensor) -> Tensor:
+        # Frames are channels-last already, so neither permute moves any data.
+        maps = self.layers(frames.float().mul_(1 / 255).permute(0, 3, 1, 2))
+        return maps.permute(0, 2, 3, 1).flatten(1)
+
+
+class ActorCritic(nn.Module):
+    """Frames, features or both pass through `body`, then a policy head and a value head.
+
+    Any module with this `forward` and a `sees` attribute can stand in for it.
+    """
+
+    def __init__(
+        self, body: nn.Module, width: int, actions: int, encoder: nn.Module | None = None
+    ) -> None:
+        super().__init__()
+        self.sees = encoder is not None
+        self.encoder = encoder
+        self.body = body
+        self.policy = initialised(nn.Linear(width, actions), gain=0.01)
+        self.value = initialised(nn.Linear(width, 1), gain=1)
+
+    def forward(self, frames: Tensor | None, features: Tensor | None) -> tuple[Tensor, Tensor]:
+        """The logits [batch, action] and the values [batch]."""
+        inputs = [] if features is None else [features]
+        if self.encoder is not None:
+            inputs.append(self.encoder(frames))
+        hidden = self.body(torch.cat(inputs, dim=1))
+        return self.policy(hidden), self.value(hidden).squeeze(1)
+
+
+def mlp(*widths: int, activation: Callable[[], nn.Module] = nn.ReLU) -> nn.Sequential:
+    """Linear layers between these widths, each followed by the activation."""
+    layers = nn.Sequential()
+    for inputs, outputs in pairwise(widths):
+        layers.append(initialised(nn.Linear(inputs, outputs)))
+        layers.append(activation())
+    return layers
+
+
+def initialised(layer: Layer, gain: float = 2**0.5) -> Layer:
+    nn.init.orthogonal_(layer.weight, gain)
+    assert layer.bias is not None
+    nn.init.zeros_(layer.bias)
+    return layer

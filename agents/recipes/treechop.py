@@ -1,0 +1,57 @@
+"""CraftRL's treechop policy on its own: PPO on frames, over four macro-actions."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from torch import nn
+
+from agents.networks import ActorCritic, FrameEncoder, mlp
+from agents.policies import NetworkPolicy
+from agents.ppo import PPO, PPOSettings
+from agents.recipe import Recipe, Stage
+from agents.settings import require
+from orebound.backend import NO_CAP
+from wrappers.craftrl import MACROS, chopper
+from wrappers.programs import Program
+
+if TYPE_CHECKING:
+    from agents.training import Training
+
+CHOP_PPO = PPOSettings(
+    decisions=2048, learning_rate=1e-3, anneal=True, clip=0.2, normalise_advantages=True
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    chop: PPOSettings = CHOP_PPO
+    chop_worlds: int = 32
+    """Worlds played at once by each rank."""
+
+    def __post_init__(self) -> None:
+        require(self, "above 0", "chop_worlds")
+
+
+def chop_network() -> ActorCritic:
+    encoder = FrameEncoder()
+    return ActorCritic(mlp(encoder.width, 64, 64), 64, len(MACROS), encoder)
+
+
+def program(networks: nn.ModuleDict, settings: Settings) -> Program:
+    return partial(chopper, NetworkPolicy(networks["chop"]), NO_CAP)
+
+
+def train_chop(training: "Training") -> None:
+    settings = training.settings
+    chop = PPO(training.networks["chop"], settings.chop, training.cluster)
+    with training.worlds(settings.chop_worlds) as backend:
+        training.play(backend, partial(chopper, chop, NO_CAP), chop=chop)
+
+
+RECIPE = Recipe(
+    Settings(),
+    networks=lambda settings: {"chop": chop_network()},
+    program=program,
+    stages=lambda settings: [Stage("chop", 1, train_chop)],
+)

@@ -1,0 +1,247 @@
+"""Runs a recipe's stages within a budget of ticks and of time."""
+
+import logging
+import math
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import asdict, dataclass, replace
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from agents.agent import Agent, Origin, load_agent
+from agents.cluster import join_cluster
+from agents.demonstrations import affordable_recordings, read_or_record
+from agents.logbook import Logbook
+from agents.policies import Learner
+from agents.recipe import Stage
+from agents.runs import CHECKPOINT, DEMONSTRATIONS, Plan, RunFolder
+from agents.storage import reading
+from agents.worlds import open_worlds, rules_version
+from data_processing.run import Run
+from orebound.backend import Backend, Ending
+from orebound.errors import OreboundError
+from orebound.task import Task
+from wrappers.budget import Budget, portion
+from wrappers.player import Episode
+from wrappers.programs import Program
+from wrappers.runner import Runner
+from wrappers.seeds import training_seeds
+
+CHECKPOINT_SECONDS = 20
+RECENT_EPISODES = 50
+# Ticks are granted a round at a time. Between rounds the ranks meet, learn and look at the clock.
+ROUND_TICKS = {"sim": 8000, "minerl": 500}  # for each rank
+MIN_ROUNDS = 100  # a kill forfeits what is left of a round
+
+log = logging.getLogger(__name__)
+
+
+class Status(NamedTuple):
+    stage: str
+    samples: int
+    fraction: float  # of the whole run
+    recent: list[Episode]  # the stage's latest episodes
+
+
+@dataclass(frozen=True)
+class Session:
+    """What may differ each time that a run is resumed."""
+
+    data_root: Path = Path("data")
+    seconds: float = math.inf  # the time limit
+    restart: bool = False  # set aside what the folder holds
+    on_round: Callable[[Status], None] = lambda status: None  # called on the leading rank
+
+
+def train(plan: Plan, folder: Path, session: Session) -> "Training":
+    """Start or resume a run. However this ends, the folder holds a usable agent."""
+    training = Training(join_cluster().from_leader(plan), RunFolder(folder), session)
+    with ExitStack() as stack:
+        if training.cluster.leads:
+            stack.enter_context(training.folder.locked())
+            training.open_folder()
+            training.logbook = stack.enter_context(closing(Logbook(training.folder.path)))
+            stack.callback(training.save)
+        training.run_stages()
+    return training
+
+
+class Training:
+    """A run in progress, as its stages see it."""
+
+    logbook: Logbook  # on the leading rank only
+
+    def __init__(self, plan: Plan, folder: RunFolder, session: Session) -> None:
+        self._started = time.monotonic()
+        self.plan, self.folder, self.session = plan, folder, session
+        self.cluster = join_cluster()
+        torch.manual_seed(plan.seed)
+        origin = Origin(plan.backend, rules_version(plan.backend), plan.seed, self.cluster.size)
+        self.agent = Agent(
+            plan.task, plan.recipe, plan.settings, replace(origin, budget=plan.steps)
+        )
+        self.task, self.settings = self.agent.task, plan.settings
+        self.networks = self.agent.networks.to(self.cluster.device)
+        self.recent: deque[Episode] = deque(maxlen=RECENT_EPISODES)
+        self._spent: dict[str, int] = {}  # by stage
+        self._done: list[str] = []
+        self._optimizers: dict[str, Any] = {}  # their states, by stage and learner
+        self._learners: dict[str, Learner] = {}
+
+    @property
+    def samples(self) -> int:
+        return sum(self._spent.values())
+
+    def demonstrations(self, demonstrator: str = "craftrl") -> Iterator[Run]:
+        """The user's runs or, if there are none, runs that this demonstrator plays now."""
+        episodes = affordable_recordings(self.plan.steps, self.session.seconds)
+        own_folder = self.folder.path / DEMONSTRATIONS
+        sources: Counter[str] = Counter()
+        for run in read_or_record(
+            self.session.data_root, own_folder, episodes, self.plan.seed, demonstrator
+        ):
+            sources[run.source] += 1
+            self.agent.origin.demonstrations = dict(sources)
+            yield run
+
+    def worlds(self, count: int, task: Task | None = None) -> closing[Backend]:
+        """Up to `count` worlds on each rank. Close them before opening more."""
+        return open_worlds(task or self.task, count, self.plan.backend)
+
+    def play(self, backend: Backend, program: Program, **learners: Learner) -> None:
+        """Play all of the stage's ticks, and let the learners learn after each round."""
+        cluster, budget, stage = self.cluster, self._budget, self._stage.name
+        self._adopt(learners)
+        seeds = training_seeds(self.plan.seed, cluster.rank, self.samples)
+        runner = Runner(backend, program, seeds)
+        per_round = min(
+            ROUND_TICKS[self.plan.backend] * cluster.size, math.ceil(self.plan.steps / MIN_ROUNDS)
+        )
+        self.recent.clear()
+        while cluster.from_leader(self._elapsed() < self._deadline):
+            began = time.monotonic()
+            granted = cluster.from_leader(
+                budget.grant(per_round)
+            )  # no rank plays ahead of the note
+            if not granted:
+                break
+            episodes = list(runner.play(portion(granted, cluster.rank, cluster.size)))
+            episodes = cluster.gather(episodes)
+            self.recent.extend(each for each in episodes if each.ending != Ending.FAULTED)
+            figures = {
+                f"{name}/{figure}": value
+                for name, learner in learners.items()
+                for figure, value in learner.learn(budget.spent / budget.limit).items()
+            }
+            if cluster.leads:
+                self._report(stage, episodes, figures, granted / (time.monotonic() - began))
+        if not self.recent:  # too short a stage for any episode to end
+            unfinished = [player.result(Ending.RUNNING) for player in runner.players.values()]
+            self.recent.extend(cluster.gather(unfinished))
+
+    def open_folder(self) -> None:
+        plan, folder = self.plan, self.folder
+        if plan.init and (self.session.restart or not (folder.path / CHECKPOINT).exists()):
+            self._start_from(load_agent(plan.init))
+        if self.session.restart and (previous := folder.set_aside()):
+            log.info("Starting anew; the earlier run is now in %s", previous)
+        folder.begin(plan)
+        self._spent = folder.samples()
+        if checkpoint := folder.checkpoint():
+            with reading(folder.path / CHECKPOINT):
+                self.networks.load_state_dict(checkpoint["weights"])
+                self._done, self._optimizers = checkpoint["done"], checkpoint["optimizers"]
+                self.agent.origin = replace(Origin(**checkpoint["origin"]), finished=False)
+            log.info("Resuming %s at %d of %d ticks", folder.path, self.samples, plan.steps)
+        folder.note_samples(self._spent)
+        self.save()
+
+    def run_stages(self) -> None:
+        self._spent, self._done, self._optimizers = self.cluster.from_leader(
+            (self._spent, self._done, self._optimizers)
+        )
+        self.cluster.share_weights(self.networks)
+        stages = self.agent.recipe.stages(self.settings)
+        marks = list(accumulate((stage.share for stage in stages), initial=0))
+        for stage, (start, end) in zip(stages, pairwise(mark / marks[-1] for mark in marks)):
+            if stage.name not in self._done:
+                ticks = round(end * self.plan.steps) - round(start * self.plan.steps)
+                self._run_stage(stage, ticks, end)
+                self.cluster.share_weights(self.networks)
+        self.agent.origin.finished = len(self._done) == len(stages)
+
+    def save(self) -> None:
+        self.agent.origin.samples = self.samples
+        for name, learner in self._learners.items():
+            self._optimizers[name] = learner.optimizer.state_dict()
+        checkpoint = {
+            "weights": self.agent.weights(),
+            "optimizers": self._optimizers,
+            "done": self._done,
+            "origin": asdict(self.agent.origin),
+        }
+        self.folder.save_checkpoint(checkpoint)
+        self.agent.save(self.folder.path)
+        self._saved = self._elapsed()
+
+    def _run_stage(self, stage: Stage, ticks: int, end: float) -> None:
+        """A stage that runs out of its part of the time makes way for the next, and stays to do."""
+        self._stage, self._deadline = stage, end * self.session.seconds
+        self._budget = Budget(ticks, self._spent.get(stage.name, 0), self._note)
+        torch.manual_seed(next(training_seeds(self.plan.seed, self.cluster.rank, self.samples)))
+        if self._budget.spent < ticks or (self.cluster.leads and not stage.share):
+            stage.run(self)
+        self._learners = {}
+        if self._budget.spent >= ticks:
+            self._done.append(stage.name)
+            self._optimizers = {
+                name: state
+                for name, state in self._optimizers.items()
+                if not name.startswith(f"{stage.name}/")
+            }
+        if self.cluster.leads:
+            self.save()
+
+    def _start_from(self, agent: Agent) -> None:
+        try:
+            self.networks.load_state_dict(agent.networks.state_dict())
+        except RuntimeError:
+            raise OreboundError(
+                f"the networks of {self.plan.init}, a {agent.recipe_name} agent for "
+                f"{agent.task.minerl_id}, do not fit this recipe"
+            ) from None
+        self.agent.origin.init = asdict(agent.origin)
+
+    def _adopt(self, learners: dict[str, Learner]) -> None:
+        self._learners = {f"{self._stage.name}/{name}": each for name, each in learners.items()}
+        for name, learner in self._learners.items():
+            if name in self._optimizers:
+                learner.optimizer.load_state_dict(self._optimizers[name])
+
+    def _note(self, spent: int) -> None:
+        self._spent[self._stage.name] = spent
+        if self.cluster.leads:
+            self.folder.note_samples(self._spent)
+
+    def _report(
+        self, stage: str, episodes: list[Episode], figures: dict[str, float], speed: float
+    ) -> None:
+        for episode in episodes:
+            self.logbook.episode(stage, episode, self.samples)
+        figures["ticks_per_second"] = speed
+        if episodes and self.recent:
+            figures["return"] = float(np.mean([each.reward for each in self.recent]))
+        self.logbook.figures(stage, figures, self.samples)
+        fraction = max(self.samples / self.plan.steps, self._elapsed() / self.session.seconds)
+        self.session.on_round(Status(stage, self.samples, min(fraction, 1), list(self.recent)))
+        if self._elapsed() - self._saved > CHECKPOINT_SECONDS:
+            self.save()
+
+    def _elapsed(self) -> float:
+        return time.monotonic() - self._started

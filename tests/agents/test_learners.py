@@ -1,0 +1,147 @@
+from dataclasses import replace
+from functools import partial
+from itertools import count
+
+import numpy as np
+import pytest
+import torch
+from toy import ToyBackend
+
+from agents.cloning import CloningSettings, Examples, clone
+from agents.cluster import join_cluster
+from agents.networks import ActorCritic, mlp
+from agents.policies import NetworkPolicy
+from agents.ppo import PPO, PPOSettings
+from agents.recipes.treechop import chop_network
+from orebound.macro import macro
+from wrappers.programs import Ask
+from wrappers.runner import Runner
+
+FAST = PPOSettings(
+    decisions=128, minibatch=64, epochs=3, learning_rate=1e-2, gamma=0.5, clip=0.2, entropy_weight=0
+)
+ONE = np.ones(1, np.float32)
+WAIT, ATTACK = macro(), macro(attack=1)
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    torch.manual_seed(0)
+
+
+def small(actions=2):
+    return ActorCritic(mlp(1, 16), 16, actions)
+
+
+def learn(program, ticks, *learners):
+    runner = Runner(ToyBackend(16), program, count())
+    for _ in range(ticks // 256):
+        list(runner.play(256))
+        figures = [learner.learn(0) for learner in learners]
+    return figures
+
+
+def mean_return(program):
+    return np.mean([each.reward for each in Runner(ToyBackend(8), program, range(8)).play()])
+
+
+def test_ppo_learns_from_frames():
+    """An attack costs half a log, so it pays only while the lamp is on."""
+
+    def score(player):
+        return 2 * player.reward - player.memory
+
+    def program(policy, player):
+        player.memory = 0
+        while True:
+            attacks = yield Ask(policy)
+            player.memory += attacks
+            yield [WAIT, ATTACK][attacks]
+
+    network = chop_network()
+    network.policy = torch.nn.Linear(64, 2)
+    ppo = PPO(network, replace(FAST, learning_rate=1e-3, epochs=2), join_cluster(), score)
+    [figures] = learn(partial(program, ppo), 2560, ppo)
+    frames = torch.zeros(2, 64, 64, 3, dtype=torch.uint8)
+    frames[1, 16:48, 16:48] = 255
+    assert network(frames, None)[0].softmax(1).diagonal().min() > 0.85
+    assert figures.keys() >= {"kl", "clip_fraction", "entropy", "explained_variance"}
+
+
+def test_two_levels_learn_at_once_under_a_mask():
+    meta, low = PPO(small(3), FAST, join_cluster()), PPO(small(), FAST, join_cluster())
+
+    def program(meta, low, player):
+        while True:
+            option = yield Ask(meta, ONE, np.array([True, True, False]))
+            assert option != 2
+            for _ in range(2):
+                yield [WAIT, ATTACK][(yield Ask(low, ONE))] if option else WAIT
+
+    frozen = partial(program, NetworkPolicy(meta.network), NetworkPolicy(low.network))
+    assert mean_return(frozen) < 10
+    learn(partial(program, meta, low), 8000, meta, low)
+    assert mean_return(frozen) > 21  # of 25
+
+
+def constant_critic(value):
+    network = small()
+    network.value.weight.data.zero_()
+    network.value.bias.data.fill_(value)
+    return network
+
+
+@pytest.mark.parametrize(
+    ("last", "next_value"), [(macro(back=1), 0), (macro(sneak=1), 7), (macro(99), 7)]
+)
+def test_only_death_is_not_bootstrapped(last, next_value):
+    ppo = PPO(constant_critic(7), FAST, join_cluster())
+
+    def program(player):
+        for step in (macro(4), last):
+            yield Ask(ppo, ONE)
+            yield step
+
+    list(Runner(ToyBackend(1), program, [0]).play())
+    first, second = ppo.trajectories.take()
+    assert (first.ticks, first.next_value, first.is_last) == (4, 7, False)
+    assert (second.next_value, second.is_last) == (next_value, True)
+
+
+def test_a_truncation_is_bootstrapped_from_the_final_observation():
+    network = small()
+    ppo = PPO(network, FAST, join_cluster(), final_features=lambda player: ONE * player.ticks)
+
+    def program(player):
+        yield Ask(ppo, ONE)
+        yield macro(99)
+
+    list(Runner(ToyBackend(1), program, [0]).play())
+    [decision] = ppo.trajectories.take()
+    assert decision.next_value == pytest.approx(network(None, torch.tensor([[50.0]]))[1].item())
+
+
+@pytest.mark.parametrize(("per_tick", "expected"), [(False, 8 * 0.5), (True, 8 * 0.5**3)])
+def test_gamma_is_per_decision_or_per_tick(per_tick, expected):
+    network = constant_critic(8)
+    settings = replace(FAST, gamma_per_tick=per_tick, gae_lambda=0, decisions=2, epochs=1)
+    ppo = PPO(network, settings, join_cluster())
+
+    def program(player):
+        while True:
+            yield Ask(ppo, ONE)
+            yield macro(3)
+
+    list(Runner(ToyBackend(1), program, [0]).play(20))
+    assert ppo.learn(0)["value_loss"] == pytest.approx((8 - expected) ** 2 / 2)
+
+
+def test_cloning_fits_the_examples_as_weighted():
+    features = np.float32([[-1]] * 8 + [[1]] * 8)
+    actions = np.array([0] * 8 + [1] * 6 + [2] * 2)
+    network = small(3)
+    settings = CloningSettings(steps=80, learning_rate=0.05, weight_decay=0)
+    history = clone(network, Examples(actions, features), settings, class_weights=(1, 1, 9))
+    probabilities = network(None, torch.tensor([[-1.0], [1]]))[0].softmax(1)
+    assert probabilities.flatten().tolist() == pytest.approx([1, 0, 0, 0, 0.25, 0.75], abs=0.03)
+    assert len(history) == 80

@@ -1,0 +1,184 @@
+"""Runs of the real treechop recipe, on the toy backend."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from toy import ToyBackend
+
+from agents import load_agent, training, worlds
+from agents.evaluation import Trial, evaluate
+from agents.runs import Plan, RunFolder
+from agents.training import Session, train
+from orebound.backend import Ending
+from orebound.errors import OreboundError
+from orebound.task import TASKS
+
+TREECHOP = TASKS["Treechop"]
+_DEFAULT = Plan.default(TREECHOP, 3001)
+_CHOP = replace(_DEFAULT.settings.chop, decisions=64, epochs=1)
+PLAN = replace(
+    _DEFAULT, backend="sim", settings=replace(_DEFAULT.settings, chop=_CHOP, chop_worlds=4)
+)
+
+
+@pytest.fixture(autouse=True)
+def opened(monkeypatch):
+    backends = []
+
+    def open_toy(task, count, name, threads):
+        backends.append(ToyBackend(count, max_ticks=200))
+        return backends[-1]
+
+    monkeypatch.setattr(worlds, "open_backend", open_toy)
+    monkeypatch.setattr("orebound.sim.RULES_VERSION", 1, raising=False)
+    return backends
+
+
+def fail_after(samples, error):
+    def on_round(status):
+        if status.samples >= samples:
+            raise error
+
+    return Session(on_round=on_round)
+
+
+def weights(folder):
+    return (folder / "agent.safetensors").read_bytes()
+
+
+def test_a_run_spends_its_budget_exactly_and_repeats_exactly(tmp_path, opened):
+    for name, seed in ("a", 0), ("b", 0), ("c", 1):
+        train(replace(PLAN, seed=seed), tmp_path / name, Session())
+    assert [backend.ticks_played for backend in opened] == [3001] * 3
+    assert weights(tmp_path / "a") == weights(tmp_path / "b") != weights(tmp_path / "c")
+    origin = load_agent(tmp_path / "c").origin
+    assert (origin.samples, origin.finished, origin.seed, origin.backend) == (3001, True, 1, "sim")
+    assert len((tmp_path / "a/episodes.csv").read_text().splitlines()) > 10
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt(), OreboundError("the game keeps failing")])
+def test_a_stopped_run_has_an_agent_and_resumes(tmp_path, opened, error):
+    with pytest.raises(type(error)):
+        train(PLAN, tmp_path, fail_after(1500, error))
+    assert not load_agent(tmp_path).origin.finished
+    assert RunFolder(tmp_path).checkpoint()["optimizers"]["chop/chop"]["state"]
+    with pytest.raises(OreboundError, match="seed 0, not 5"):
+        train(replace(PLAN, seed=5), tmp_path, Session())
+    train(PLAN, tmp_path, Session())
+    assert sum(backend.ticks_played for backend in opened) == 3001
+    assert load_agent(tmp_path).origin.finished
+
+
+def test_the_noted_count_is_never_behind_the_ticks_played(tmp_path, monkeypatch):
+    run = ToyBackend.run
+
+    def checked(backend, *arguments):
+        outcome = run(backend, *arguments)
+        assert sum(RunFolder(tmp_path).samples().values()) >= backend.ticks_played
+        return outcome
+
+    monkeypatch.setattr(ToyBackend, "run", checked)
+    train(PLAN, tmp_path, Session())
+
+
+def test_the_time_limit_leaves_an_agent_and_a_run_to_resume(tmp_path, opened, monkeypatch):
+    monkeypatch.setattr(
+        training.Training, "_elapsed", lambda self: sum(each.ticks_played for each in opened)
+    )
+    train(PLAN, tmp_path, Session(seconds=1000))
+    origin = load_agent(tmp_path).origin
+    assert not origin.finished
+    assert 1000 <= origin.samples < 1100
+    assert train(PLAN, tmp_path, Session()).samples == 3001
+
+
+def test_a_finished_agent_is_never_overwritten(tmp_path):
+    train(PLAN, tmp_path, Session())
+    first = weights(tmp_path)
+    with pytest.raises(OreboundError, match="finished agent"):
+        train(PLAN, tmp_path, Session())
+    assert weights(tmp_path) == first
+    train(replace(PLAN, steps=1, seed=3, init=str(tmp_path)), tmp_path, Session(restart=True))
+    assert weights(tmp_path / "previous/1") == first == weights(tmp_path)
+    assert load_agent(tmp_path).origin.init["samples"] == 3001
+
+
+def test_two_trainings_cannot_share_a_folder(tmp_path):
+    with RunFolder(tmp_path).locked(), pytest.raises(OreboundError, match="another process"):
+        train(PLAN, tmp_path, Session())
+
+
+@pytest.mark.parametrize(
+    "name", ["agent.json", "agent.safetensors", "run.json", "samples.json", "checkpoint.pt"]
+)
+@pytest.mark.parametrize("damage", [lambda old: old[: len(old) // 2], lambda old: b"[1]"])
+def test_a_damaged_file_gets_one_line_and_is_left_alone(tmp_path, name, damage):
+    with pytest.raises(KeyboardInterrupt):
+        train(PLAN, tmp_path, fail_after(1, KeyboardInterrupt))
+    damaged = damage((tmp_path / name).read_bytes())
+    (tmp_path / name).write_bytes(damaged)
+    with pytest.raises(OreboundError, match=rf"^cannot read \S+{name}: [^\n]+$"):
+        load_agent(tmp_path) if name.startswith("agent") else train(PLAN, tmp_path, Session())
+    assert (tmp_path / name).read_bytes() == damaged
+
+
+@pytest.fixture
+def agent(tmp_path):
+    return train(replace(PLAN, steps=1), tmp_path, Session()).agent
+
+
+def test_a_card_may_be_saved_by_any_editor_but_not_by_a_newer_version(tmp_path, agent):
+    card = tmp_path / "agent.json"
+    text = card.read_text()
+    card.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert load_agent(tmp_path).settings == PLAN.settings
+    card.write_text(json.dumps(json.loads(text) | {"version": 2}))
+    with pytest.raises(OreboundError, match="format version 2"):
+        load_agent(tmp_path)
+
+
+def test_evaluation_resumes_and_counts_crashes_apart(tmp_path, agent, opened, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MINERL_TRAINING_MAX_INSTANCES", "2")
+    trial = Trial(TREECHOP, 7, seed=1, backend="minerl")
+    whole = evaluate(agent, trial)
+    assert whole["seeds"] == list(range(1_000_000, 1_000_007))
+    assert whole["stderr"] == pytest.approx(np.std(whole["returns"], ddof=1) / 7**0.5)
+    assert opened[-1].num_worlds == 2
+
+    def interrupt(share):
+        if share > 0.5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        evaluate(agent, trial, interrupt)
+    assert evaluate(agent, trial) == whole
+    assert opened[-1].ticks_played == 3 * 200
+
+    play = ToyBackend._play
+    crashes = iter([Ending.FAULTED])
+    monkeypatch.setattr(ToyBackend, "_play", lambda *each: next(crashes, None) or play(*each))
+    result = evaluate(agent, trial)
+    assert (result["crashed"], result["returns"]) == (1, whole["returns"][1:])
+
+
+class BareEnv:
+    __slots__ = ("actions",)
+
+    def reset(self):
+        self.actions = []
+        return {"pov": np.zeros((64, 64, 3), np.uint8)[::-1]}
+
+    def step(self, action):
+        self.actions.append(action)
+        return {"pov": np.zeros((64, 64, 3), np.uint8)[::-1]}, 1.0, len(self.actions) == 300, {}
+
+
+def test_threads_share_an_agent_on_envs_with_minerls_api(agent):
+    envs = [BareEnv(), BareEnv()]
+    with ThreadPoolExecutor(2) as pool:
+        assert [episode.reward for episode in pool.map(agent.play, envs)] == [300, 300]
+    assert envs[0].actions[0]["camera"].tolist() == [30, 0]

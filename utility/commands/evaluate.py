@@ -1,0 +1,48 @@
+"""`orebound evaluate`: score an agent on worlds that no training has seen."""
+
+from dataclasses import dataclass, replace
+from json import dumps
+from pathlib import Path
+
+import tyro
+
+
+@dataclass
+class Evaluate:
+    """Score an agent on unseen worlds."""
+
+    task: tyro.conf.Positional[str | None] = None
+    """diamond, treechop or the id of a MineRL env. By default the agent's own, or diamond."""
+    agent: Path | None = None
+    """An agent's folder. By default the one that `orebound train` wrote, or else the shipped."""
+    episodes: int = 100
+    seed: int = 0
+    """Picks the worlds."""
+    world: Path | None = None
+    """Play in this Minecraft 1.8-1.12 save or region file."""
+    backend: str | None = None
+    """sim or minerl. By default OREBOUND_BACKEND, or else sim."""
+    threads: int | None = None
+    """How many cores to use. By default all."""
+    json: tyro.conf.FlagCreatePairsOff[bool] = False
+    """Print the result as JSON."""
+
+
+def main(arguments: list[str]) -> None:
+    flags = tyro.cli(Evaluate, prog="orebound evaluate", args=arguments)
+
+    from agents import load_agent
+    from agents.cluster import join_cluster
+    from agents.evaluation import Trial
+    from agents.recipes import find_task
+    from orebound.backend import backend_name
+    from utility import jobs
+
+    jobs.use_threads(flags.threads)
+    backend = backend_name(flags.backend)
+    task = find_task(flags.task or "diamond")
+    agent = load_agent(flags.agent) if flags.agent else jobs.trained_or_shipped(task)
+    task = replace(task if flags.task else agent.task, world=flags.world)
+    result = jobs.run_evaluation(agent, Trial(task, flags.episodes, flags.seed, backend))
+    if join_cluster().leads:
+        print(dumps(result) if flags.json else jobs.describe_evaluation(result))

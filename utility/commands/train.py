@@ -1,0 +1,100 @@
+"""`orebound train`: train an agent, or resume a run.
+
+The flags depend on the recipe, and their defaults on the run being resumed, so the arguments are
+read twice: once to learn these, and then in full.
+"""
+
+from argparse import ArgumentParser
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Generic, TypeVar
+
+import tyro
+
+from agents.recipes import NAMES, find_task, game_of
+from agents.runs import Plan, RunFolder
+from agents.settings import require
+from agents.training import Session
+from orebound.errors import OreboundError
+from utility import jobs
+from utility.variables import DEFAULT_STEPS, read_variables
+
+S = TypeVar("S")
+
+
+@dataclass
+class Train(Generic[S]):
+    """Train an agent, or resume the unfinished run in --out with the settings that it had."""
+
+    task: tyro.conf.Positional[str]
+    """diamond, treechop or the id of a MineRL env."""
+    recipe: str
+    """How to train. Each recipe has its own settings, listed below."""
+    steps: int
+    """The sample budget, in ticks."""
+    seed: int
+    out: Path
+    """The run's folder."""
+    init: Path | None
+    """Start from the weights of the agent in this folder."""
+    backend: str
+    """sim or minerl."""
+    data: Path
+    """Demonstrations in MineRL's format. If there are none, scripted ones are recorded."""
+    minutes: float
+    """The time limit. Each stage gets its share of it."""
+    settings: Annotated[S, tyro.conf.arg(name="")]
+    threads: int | None = None
+    """How many cores to use. By default all."""
+    restart: tyro.conf.FlagCreatePairsOff[bool] = False
+    """Move what --out holds into --out/previous, and start anew."""
+
+
+def main(arguments: list[str]) -> None:
+    defaults = _defaults(arguments)
+    schema: Any = Train[type(defaults.settings)]  # type: ignore[misc]
+    flags = tyro.cli(schema, default=defaults, prog="orebound train", args=arguments)
+    require(flags, "above 0", "minutes")
+    if (limit := read_variables().max_steps) and flags.steps > limit:
+        raise OreboundError(f"{flags.steps} steps are more than MINERL_TRAINING_MAX_STEPS, {limit}")
+    jobs.use_threads(flags.threads)
+    plan = Plan(
+        find_task(flags.task).minerl_id,
+        flags.recipe,
+        flags.settings,
+        flags.steps,
+        flags.seed,
+        flags.backend,
+        str(flags.init.expanduser().resolve()) if flags.init else None,
+    )
+    jobs.run_training(plan, flags.out, Session(flags.data, 60 * flags.minutes, flags.restart))
+
+
+def _defaults(arguments: list[str]) -> Train[Any]:
+    parser = ArgumentParser("orebound train", add_help=False, allow_abbrev=False)
+    for flag in ("--recipe", "--out", "--init", "--data"):  # a path may read like a task
+        parser.add_argument(flag)
+    known, rest = parser.parse_known_args(arguments)
+    named = next((word for word in rest if word.lower() in map(str.lower, NAMES)), None)
+    task = find_task(named or "diamond")
+    out = Path(known.out or jobs.default_folder(task))
+    variables = read_variables()
+    plan = None if "--restart" in rest else RunFolder(out).plan()
+    if (
+        plan is None
+        or known.recipe not in (None, plan.recipe)
+        or (named and game_of(task) != game_of(find_task(plan.task)))
+    ):
+        plan = Plan.default(task, variables.max_steps or DEFAULT_STEPS, known.recipe)
+    return Train(
+        task=plan.task,
+        recipe=plan.recipe,
+        steps=plan.steps,
+        seed=plan.seed,
+        out=out,
+        init=Path(plan.init) if plan.init else None,
+        backend=plan.backend,
+        data=variables.data_root,
+        minutes=variables.timeout_minutes,
+        settings=plan.settings,
+    )
