@@ -1,1 +1,13 @@
 """Minecraft worlds for reinforcement learning: a simulator, and real MineRL, behind one API."""
+
+import gymnasium
+
+from orebound.task import TASKS
+
+for _name in TASKS:
+    gymnasium.register(
+        f"orebound/{_name}-v0",
+        entry_point="orebound.envs.single:OreboundEnv",
+        vector_entry_point="orebound.envs.vector:OreboundVectorEnv",
+        kwargs={"task": _name},
+    )

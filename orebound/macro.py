@@ -1,6 +1,6 @@
 """A macro-action is data: an array with one row for each MineRL tick."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,21 @@ def from_action(action: Mapping[str, Any]) -> Macro:
             code = code_of(key, value)
             row[COLUMNS[key]] = code
     return np.array([row], np.float32)
+
+
+def from_actions(actions: Mapping[str, Any], count: int) -> NDArray[np.float32]:
+    """`count` macros of one tick each, from an action dict whose values are batches."""
+    rows = np.zeros((count, len(COLUMNS)), np.float32)
+    for key, batch in actions.items():
+        values = batch.tolist() if isinstance(batch, np.ndarray) else batch
+        if not isinstance(values, Sequence) or isinstance(values, str) or len(values) != count:
+            raise OreboundError(f"{key!r} needs one value for each of {count} envs, not {batch!r}")
+        if key == "camera":
+            rows[:, [PITCH, YAW]] = [_camera(value) for value in values]
+        else:
+            codes = [code_of(key, value) for value in values]
+            rows[:, COLUMNS[key]] = codes
+    return rows[:, None]
 
 
 def to_action(tick: NDArray[np.float32], commands: bool = True) -> dict[str, Any]:

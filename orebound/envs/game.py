@@ -1,0 +1,88 @@
+"""The arguments of `gymnasium.make`, shared by the single and the batched env."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from orebound.backend import Backend, Indices, Outcome
+from orebound.backends import open_backend
+from orebound.errors import OreboundError
+from orebound.game.vocabulary import COMMANDS
+from orebound.task import TASKS
+
+if TYPE_CHECKING:
+    from orebound.sim.backend import Simulator
+
+METADATA = {"render_modes": ["rgb_array"], "render_fps": 20}
+
+
+class Game:
+    """A backend opened as those arguments ask."""
+
+    def __init__(
+        self,
+        task: str,
+        num_worlds: int,
+        backend: str | None = None,
+        world: str | Path | None = None,
+        pov: bool = True,
+        ground_truth: bool = False,
+        render_mode: str | None = None,
+        threads: int | None = None,
+        break_speed: float | None = None,
+        max_ticks: int | None = None,
+        frame_size: int | tuple[int, int] | None = None,
+        random_looks: bool | None = None,
+    ) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise OreboundError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
+        if frame_size is not None:
+            frame_size = tuple(frame_size) if np.ndim(frame_size) else (frame_size,) * 2  # type: ignore
+        changes: dict[str, Any] = {
+            "world": None if world is None else Path(world).expanduser(),
+            "break_speed": break_speed,
+            "max_ticks": max_ticks,
+            "frame_size": frame_size,
+            "random_looks": random_looks,
+        }
+        self.task = replace(TASKS[task], **{k: v for k, v in changes.items() if v is not None})
+        self.backend: Backend = open_backend(self.task, num_worlds, backend, threads)
+        self.pov, self.ground_truth, self.render_mode = pov, ground_truth, render_mode
+        if ground_truth:
+            self.simulator("ground_truth")
+
+    def simulator(self, need: str) -> "Simulator":
+        if self.backend.name != "sim":
+            raise OreboundError(f"{need} needs the simulator: the real game does not offer it")
+        return self.backend  # type: ignore[return-value]
+
+    def reset(self, worlds: Indices, seeds: Indices, options: Mapping[str, Any] | None) -> Outcome:
+        if not options:
+            return self.backend.reset(worlds, seeds)
+        from orebound.sim.scene import Scene
+
+        return self.simulator("reset(options=...)").reset(
+            worlds, seeds, Scene.from_options(options)
+        )
+
+    def frames(self, worlds: Indices) -> np.ndarray | None:
+        return self.backend.frames(worlds) if self.pov else None
+
+    def info(self, world: int) -> dict[str, Any]:
+        return self.simulator("ground_truth").truth(world) if self.ground_truth else {}
+
+    def check_keys(self, action: Mapping[str, Any]) -> None:
+        if not isinstance(action, Mapping):
+            raise OreboundError(f"an action is a dict such as {{'forward': 1}}, not {action!r}")
+        if not self.task.obtain and (commands := COMMANDS.keys() & action):
+            raise OreboundError(
+                f"unknown action key {min(commands)!r}: {self.task.name} has no commands"
+            )
+
+
+def world_seed(seed: int | None, random: np.random.Generator) -> int:
+    """A given seed is the world's own, as in MineRL. Without one, the env's generator draws it."""
+    return int(random.integers(2**63)) if seed is None else seed

@@ -1,0 +1,130 @@
+"""The simulator as a backend."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orebound.backend import NO_CAP, Indices, Outcome
+from orebound.errors import OreboundError
+from orebound.game import things
+from orebound.macro import Macro, macro
+from orebound.sim import snapshot
+from orebound.sim.land import Land
+from orebound.sim.opening import set_up
+from orebound.sim.render.camera import Camera
+from orebound.sim.rules.tick import JOB, play
+from orebound.sim.scene import Scene
+from orebound.sim.terrain.choice import open_terrain
+from orebound.sim.world.state import allocate
+from orebound.task import Task
+
+_NO_TICKS = macro(0)
+_TICKS_WORTH_A_THREAD = 200
+
+
+class Simulator:
+    name = "sim"
+
+    def __init__(self, task: Task, num_worlds: int = 1, threads: int | None = None) -> None:
+        if num_worlds < 1:
+            raise OreboundError(f"the number of worlds must be above 0, not {num_worlds}")
+        self.task, self.num_worlds = task, num_worlds
+        self.worlds = allocate(num_worlds)  # the ground truth
+        self._terrain = open_terrain(task.terrain, task.world)
+        self._lands = [Land(self.worlds, index, self._terrain) for index in range(num_worlds)]
+        self._threads = min(threads or os.cpu_count() or 1, num_worlds)
+        self._pool = ThreadPoolExecutor(self._threads)  # starts no thread until it has work
+        self._cameras = [Camera(*task.frame_size) for _ in range(self._threads)]
+
+    def reset(self, worlds: Indices, seeds: Indices, scene: Scene | None = None) -> Outcome:
+        starts = [
+            (int(index), int(seed) % 2**63) for index, seed in zip(worlds, seeds, strict=True)
+        ]
+
+        def start(_: int, part: slice) -> None:
+            for index, seed in starts[part]:
+                land = self._lands[index]
+                set_up(self.worlds, index, land, self._terrain, self.task, seed, scene or Scene())
+
+        self._share(start, len(starts))
+        return self.run(worlds, [_NO_TICKS] * len(starts))
+
+    def run(
+        self, worlds: Indices, macros: Sequence[Macro], max_ticks: int | Indices = NO_CAP
+    ) -> Outcome:
+        jobs = np.zeros(len(macros), JOB)
+        lengths = np.fromiter(map(len, macros), np.int64, len(macros))
+        jobs["world"], jobs["first"] = self._checked(worlds), lengths.cumsum() - lengths
+        jobs["length"] = np.minimum(lengths, max_ticks)
+        ticks = np.concatenate([_NO_TICKS, *macros], dtype=np.float32)
+
+        def work(_: int, part: slice) -> None:
+            share, done = jobs[part], 0
+            while (done := play(self.worlds, share, ticks, done)) < len(share):
+                self._lands[share["world"][done]].load_missing()
+
+        self._share(work, len(jobs), len(ticks) >= _TICKS_WORTH_A_THREAD)
+        return Outcome(*[jobs[name] for name in Outcome._fields])
+
+    def frames(self, worlds: Indices) -> NDArray[np.uint8]:
+        indices = self._checked(worlds)
+        frames = np.empty((len(indices), *self.task.frame_size, 3), np.uint8)
+
+        def draw(thread: int, part: slice) -> None:
+            self._cameras[thread].draw(self.worlds, indices[part], frames[part])
+
+        self._share(draw, len(indices))
+        return frames
+
+    def truth(self, world: int) -> dict[str, Any]:
+        player = self.worlds["player"][world]
+        return {
+            "position": np.array([player["x"], player["y"], player["z"]]),
+            "yaw": float(player["yaw"]),
+            "pitch": float(player["pitch"]),
+            "health": max(float(player["health"]), 0.0),
+            "air": int(player["air"]),
+        }
+
+    def blocks(self, world: int, low: Sequence[int], high: Sequence[int]) -> NDArray[np.str_]:
+        """Block names between inclusive corners, as [x, y, z]."""
+        return things.NAMES[self._lands[world].blocks(low, high)]
+
+    def save(self, world: int) -> bytes:
+        return snapshot.take(self.worlds, world, self._lands[world], self._setting())
+
+    def restore(self, world: int, state: bytes) -> Outcome:
+        snapshot.restore(self.worlds, world, self._lands[world], self._setting(), state)
+        return self.run([world], [_NO_TICKS])
+
+    def close(self) -> None:
+        self._pool.shutdown()
+
+    def _setting(self) -> str:
+        return f"{self.task.name} on {'a save' if self.task.world else 'generated terrain'}"
+
+    def _checked(self, worlds: Indices) -> NDArray[np.int64]:
+        """Compiled code checks no bounds."""
+        indices = np.array(worlds, np.int64)
+        if len(indices) and indices.view(np.uint64).max() >= self.num_worlds:
+            raise OreboundError(f"worlds are numbered 0 to {self.num_worlds - 1}, not {worlds}")
+        return indices
+
+    def _share(self, work: Callable[[int, slice], None], count: int, worth: bool = True) -> None:
+        """Calls `work(thread, part)` on parts of range(count), the first on this thread."""
+        threads = min(self._threads, count) if worth else 1
+        if threads <= 1:
+            work(0, slice(None))
+            return
+        parts = [
+            slice(*ends) for ends in pairwise(count * n // threads for n in range(threads + 1))
+        ]
+        others = [self._pool.submit(work, n, parts[n]) for n in range(1, threads)]
+        work(0, parts[0])
+        for other in others:
+            other.result()

@@ -1,0 +1,142 @@
+"""Blows, arrows and explosions, by the rules of Minecraft 1.9 and later."""
+
+import math
+
+from orebound.game import creatures, things
+from orebound.sim.compiled import compiled
+from orebound.sim.rules.aim import clear_line, first_block, head_of
+from orebound.sim.rules.boxes import box_of, grown, overlap, ray_entry
+from orebound.sim.rules.edits import change_block
+from orebound.sim.rules.entities import add_entity, distance_squared, drop_loot
+from orebound.sim.rules.health import hurt
+from orebound.sim.rules.inventory import held, wear_tool
+from orebound.sim.world.cells import block_at
+from orebound.sim.world.chance import between, uniform
+from orebound.sim.world.state import Entity, World
+
+HARD_DIFFICULTY = 1.5  # on what mobs do to the player
+KNOCKBACK = 0.4
+ARROW_SPEED = 1.6
+BLAST_RADIUS = 6.0
+
+
+@compiled
+def wound(
+    world: World, body: Entity, damage: float, from_x: float, from_z: float, knock: float
+) -> bool:
+    """Damage that armour reduces and that knocks back. Returns whether it was a fresh hit."""
+    if body.kind == creatures.PLAYER:
+        damage *= HARD_DIFFICULTY
+    armour = creatures.ARMOUR[body.kind]
+    if not hurt(body, damage * (1 - min(max(armour - damage / 2, armour / 5), 20.0) / 25)):
+        return False
+    dx, dz = body.x - from_x, body.z - from_z
+    scale = knock / max(math.sqrt(dx**2 + dz**2), 1e-4)
+    body.vx, body.vz = body.vx / 2 + dx * scale, body.vz / 2 + dz * scale
+    if body.on_ground:
+        body.vy = min(0.4, body.vy / 2 + knock)
+    body.panic = 100
+    if body.kind == creatures.PLAYER:
+        world.hunger.exhaustion += 0.1
+    return True
+
+
+@compiled
+def strike(world: World, mob: Entity) -> None:
+    """The player's blow."""
+    player, controls, weapon = world.player, world.controls, held(world)
+    charge = min((controls.recharge + 0.5) * things.ATTACK_RATE[weapon] / 20, 1.0)
+    damage = things.DAMAGE[weapon] * (0.2 + 0.8 * charge**2)
+    charged = charge > 0.9
+    rushing = charged and controls.sprinting
+    falling = player.fallen > 0 and not (player.on_ground or player.in_water)
+    if charged and falling and not rushing:
+        damage *= 1.5
+    if not wound(world, mob, damage, player.x, player.z, KNOCKBACK + 0.5 * rushing):
+        return
+    mob.hunting = creatures.IS_HOSTILE[mob.kind]
+    if rushing:
+        controls.sprinting = False
+    elif charged and player.on_ground and things.TOOL[weapon] == things.SWORD:
+        _sweep(world, mob)
+    wear_tool(world, True)
+    world.hunger.exhaustion += 0.1
+
+
+@compiled
+def _sweep(world: World, struck: Entity) -> None:
+    player, arc = world.player, grown(box_of(struck), 1.0, 0.25)
+    for index in range(world.entity_count):
+        other = world.entities[index]
+        near = distance_squared(other, player) < 9 and overlap(arc, box_of(other))
+        if near and creatures.IS_MOB[other.kind]:
+            wound(world, other, 1.0, player.x, player.z, KNOCKBACK)
+
+
+@compiled
+def shoot(world: World, archer: Entity) -> None:
+    x, y, z = head_of(archer)
+    player = world.player
+    dx, dz = player.x - x, player.z - z
+    dy = player.y + player.height / 3 - y + 0.2 * math.sqrt(dx**2 + dz**2)
+    scale = ARROW_SPEED / max(math.sqrt(dx**2 + dy**2 + dz**2), 1e-4)
+    arrow = add_entity(world, creatures.ARROW, x, y, z)
+    arrow.vx = dx * scale + between(world.random, -0.04, 0.04)
+    arrow.vy = dy * scale + between(world.random, -0.04, 0.04)
+    arrow.vz = dz * scale + between(world.random, -0.04, 0.04)
+    arrow.yaw = archer.yaw
+
+
+@compiled
+def fly(world: World, arrow: Entity) -> None:
+    # With the velocity as the ray's direction, distances are in ticks.
+    origin, velocity = (arrow.x, arrow.y, arrow.z), (arrow.vx, arrow.vy, arrow.vz)
+    wall = first_block(world, origin, velocity, 1.0, True)
+    hits = ray_entry(grown(box_of(world.player), 0.3, 0.3), origin, velocity)[0] <= wall.distance
+    if hits:
+        damage = 3.0 if uniform(world.random) < 0.5 else 4.0
+        wound(world, world.player, damage, arrow.x - arrow.vx, arrow.z - arrow.vz, KNOCKBACK)
+    if hits or wall.block != things.AIR:
+        arrow.kind = creatures.NOBODY
+    arrow.x, arrow.y, arrow.z = arrow.x + arrow.vx, arrow.y + arrow.vy, arrow.z + arrow.vz
+    arrow.vx, arrow.vy, arrow.vz = arrow.vx * 0.99, arrow.vy * 0.99 - 0.05, arrow.vz * 0.99
+
+
+@compiled
+def explode(world: World, creeper: Entity) -> None:
+    creeper.kind = creatures.NOBODY
+    _blast(world, creeper, world.player)
+    for index in range(world.entity_count):
+        if creatures.IS_MOB[world.entities[index].kind]:
+            _blast(world, creeper, world.entities[index])
+    if not creeper.in_water:
+        _make_crater(world, math.floor(creeper.x), math.floor(creeper.y), math.floor(creeper.z))
+
+
+@compiled
+def _blast(world: World, creeper: Entity, body: Entity) -> None:
+    nearness = 1 - math.sqrt(distance_squared(creeper, body)) / BLAST_RADIUS
+    if nearness <= 0:
+        return
+    exposure = 0.0
+    for part in (0.1, 0.5, 0.9):
+        target = body.x, body.y + part * body.height, body.z
+        exposure += clear_line(world, (creeper.x, creeper.y + 0.1, creeper.z), target) / 3
+    impact = nearness * exposure
+    damage = float(math.floor(21 * (impact**2 + impact) + 1))
+    wound(world, body, damage, creeper.x, creeper.z, impact)
+
+
+@compiled
+def _make_crater(world: World, x: int, y: int, z: int) -> None:
+    """A ragged ball: wide in soil and wood, small in rock."""
+    for dy in range(-3, 4):
+        for dz in range(-3, 4):
+            for dx in range(-3, 4):
+                block = block_at(world, x + dx, y + dy, z + dz)
+                radius = (1.5 if things.TIER[block] else 2.6) * between(world.random, 0.7, 1.3)
+                breakable = block != things.AIR and 0 <= things.HARDNESS[block] < 10
+                if breakable and dx**2 + dy**2 + dz**2 < radius**2:
+                    change_block(world, x + dx, y + dy, z + dz, things.AIR)
+                    if uniform(world.random) < 1 / 3:
+                        drop_loot(world, block, x + dx, y + dy, z + dz)

@@ -1,0 +1,138 @@
+"""MineRL's place, equip, craft, nearbyCraft and nearbySmelt. Each fails in silence."""
+
+import math
+
+import numpy as np
+
+from orebound import macro
+from orebound.game import creatures, things
+from orebound.game.recipes import RECIPES, SMELT_TICKS
+from orebound.game.vocabulary import COMMANDS
+from orebound.sim.compiled import compiled
+from orebound.sim.rules import inventory
+from orebound.sim.rules.aim import crosshair, gaze
+from orebound.sim.rules.block_updates import can_stay
+from orebound.sim.rules.boxes import X, Y, Z, box_of, overlap
+from orebound.sim.rules.edits import change_block
+from orebound.sim.rules.loose import is_replaceable
+from orebound.sim.world.cells import block_at
+from orebound.sim.world.state import HEIGHT, MAX_STATIONS, World
+
+STATION_REACH = 5.0
+_HALF_VIEW = math.tan(math.radians(130 / 2))
+
+# The thing that each value of each command names, by the command's column in a macro.
+_NAMED = np.zeros((len(macro.COLUMNS), max(map(len, COMMANDS.values()))), np.int64)
+for _command, _names in COMMANDS.items():
+    _NAMED[macro.COLUMNS[_command], 1 : len(_names)] = [things.BY_NAME[n] for n in _names[1:]]
+
+# The recipes, by the thing made. Ingredients are pairs of thing and amount.
+_YIELD, _STATION = np.zeros((2, len(things.THINGS)), np.int64)
+_INGREDIENTS = np.zeros((len(things.THINGS), 2, 2), np.int64)
+for _name, _recipe in RECIPES.items():
+    _made = things.BY_NAME[_name]
+    _YIELD[_made], _STATION[_made] = _recipe.amount, things.BY_NAME[_recipe.station or "air"]
+    for _n, (_item, _amount) in enumerate(_recipe.ingredients.items()):
+        _INGREDIENTS[_made, _n] = things.BY_NAME[_item], _amount
+
+
+@compiled
+def obey_commands(world: World, tick: np.ndarray) -> None:
+    for column in (macro.PLACE, macro.EQUIP, macro.CRAFT, macro.NEARBY_CRAFT, macro.NEARBY_SMELT):
+        if tick[column] == 0:
+            continue
+        thing = _NAMED[column, int(tick[column])]
+        if column != macro.PLACE and column != macro.EQUIP:
+            _make(world, thing)
+        elif (slot := inventory.find(world, thing)) < 0:
+            continue
+        elif column == macro.PLACE:
+            _place(world, slot)
+        else:
+            inventory.swap_into_hand(world, slot)
+
+
+@compiled
+def _make(world: World, thing: int) -> None:
+    station = _STATION[thing]
+    if station != things.AIR and not station_in_view(world, station):
+        return
+    for n in range(_INGREDIENTS.shape[1]):
+        if inventory.count(world, _INGREDIENTS[thing, n, 0]) < _INGREDIENTS[thing, n, 1]:
+            return
+    if station == things.FURNACE and not _burn_fuel(world, _INGREDIENTS[thing, 0, 0]):
+        return
+    for n in range(_INGREDIENTS.shape[1]):
+        for _ in range(_INGREDIENTS[thing, n, 1]):
+            inventory.take_one(world, inventory.find(world, _INGREDIENTS[thing, n, 0]))
+    inventory.give(world, thing, _YIELD[thing])
+
+
+@compiled
+def _burn_fuel(world: World, ingredient: int) -> bool:
+    """Burns whatever comes first in the slots, tools and tables too. Spare heat is kept."""
+    heat = world.fuel_ticks - things.FUEL_TICKS[ingredient]
+    for stack in world.stacks:
+        heat += stack.amount * things.FUEL_TICKS[stack.thing]
+    if heat < SMELT_TICKS:
+        return False
+    for slot in range(len(world.stacks)):
+        stack = world.stacks[slot]
+        while world.fuel_ticks < SMELT_TICKS and things.FUEL_TICKS[stack.thing] > 0:
+            if stack.thing == ingredient and inventory.count(world, ingredient) == 1:
+                break
+            world.fuel_ticks += things.FUEL_TICKS[stack.thing]
+            inventory.take_one(world, slot)
+    world.fuel_ticks -= SMELT_TICKS
+    return True
+
+
+@compiled
+def station_in_view(world: World, block: int) -> bool:
+    """Whether one placed in this episode is near and in the field of view, even behind a wall."""
+    player = world.player
+    ahead, up = gaze(player.yaw, player.pitch), gaze(player.yaw, player.pitch - 90)
+    right = gaze(player.yaw + 90, 0.0)
+    for index in range(min(world.station_count, MAX_STATIONS)):
+        at = world.stations[index]
+        dx, dy, dz = at.x + 0.5 - player.x, at.y + 0.5 - player.y - 1.6, at.z + 0.5 - player.z
+        if dx**2 + dy**2 + dz**2 <= STATION_REACH**2 and block_at(world, at.x, at.y, at.z) == block:
+            depth = dx * ahead[X] + dy * ahead[Y] + dz * ahead[Z]
+            rise = dx * up[X] + dy * up[Y] + dz * up[Z]
+            if max(abs(rise), abs(dx * right[X] + dz * right[Z])) < depth * _HALF_VIEW:
+                return True
+    return False
+
+
+@compiled
+def _place(world: World, slot: int) -> None:
+    hit, mob = crosshair(world)
+    if mob >= 0 or hit.block == things.AIR:
+        return
+    back = -1 if gaze(world.player.yaw, world.player.pitch)[hit.axis] > 0 else 1
+    x = hit.x + back * (hit.axis == X)
+    y = hit.y + back * (hit.axis == Y)
+    z = hit.z + back * (hit.axis == Z)
+    block = world.stacks[slot].thing
+    if not (0 <= y < HEIGHT and is_replaceable(block_at(world, x, y, z))):
+        return
+    if not can_stay(world, x, y, z, block) or (
+        things.IS_SOLID[block] and _is_occupied(world, x, y, z)
+    ):
+        return
+    change_block(world, x, y, z, block)
+    inventory.take_one(world, slot)
+    if block == things.CRAFTING_TABLE or block == things.FURNACE:
+        station = world.stations[world.station_count % MAX_STATIONS]
+        station.x, station.y, station.z = x, y, z
+        world.station_count += 1
+
+
+@compiled
+def _is_occupied(world: World, x: int, y: int, z: int) -> bool:
+    cell = x + 1e-7, y + 1e-7, z + 1e-7, x + 1 - 1e-7, y + 1 - 1e-7, z + 1 - 1e-7
+    for index in range(world.entity_count):
+        entity = world.entities[index]
+        if creatures.IS_MOB[entity.kind] and overlap(cell, box_of(entity)):
+            return True
+    return overlap(cell, box_of(world.player))

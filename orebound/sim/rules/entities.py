@@ -1,0 +1,98 @@
+"""Brings entities into the world and takes them out."""
+
+import numpy as np
+
+from orebound.game import creatures, things
+from orebound.sim.compiled import compiled
+from orebound.sim.world.chance import below, between, uniform
+from orebound.sim.world.state import ENTITY, MAX_ENTITIES, Entity, World
+
+FULL_AIR = 300
+# Entities act only this near the player, where every block around them is loaded.
+ACTIVE_RADIUS = 60
+
+_BLANK = np.zeros(1, ENTITY)
+_RARE_DROPS = [
+    [(item, chance) for block, item, chance in things.CHANCE_DROPS if block == name]
+    for name in things.NAMES
+]
+_RARE_ITEM = np.zeros((len(things.THINGS), max(map(len, _RARE_DROPS))), np.int64)
+_RARE_CHANCE = np.zeros(_RARE_ITEM.shape)
+for _block, _drops in enumerate(_RARE_DROPS):
+    for _n, _drop in enumerate(_drops):
+        _RARE_ITEM[_block, _n], _RARE_CHANCE[_block, _n] = _drop
+
+
+@compiled
+def embody(entity: Entity, kind: int, x: float, y: float, z: float) -> None:
+    entity.kind, entity.x, entity.y, entity.z = kind, x, y, z
+    entity.width, entity.height = creatures.WIDTH[kind], creatures.HEIGHT[kind]
+    entity.health, entity.air = creatures.HEALTH[kind], FULL_AIR
+
+
+@compiled
+def add_entity(world: World, kind: int, x: float, y: float, z: float) -> Entity:
+    """In a full world, the new entity takes the place of the one furthest from the player."""
+    index = world.entity_count
+    if index < MAX_ENTITIES:
+        world.entity_count += 1
+    else:
+        index = 0
+        for other in range(MAX_ENTITIES):
+            if distance_squared(world.entities[other], world.player) > distance_squared(
+                world.entities[index], world.player
+            ):
+                index = other
+    world.entities[index] = _BLANK[0]
+    embody(world.entities[index], kind, x, y, z)
+    return world.entities[index]
+
+
+@compiled
+def sweep_away(world: World) -> None:
+    """Closes the gaps left by entities that became NOBODY in this tick."""
+    for index in range(world.entity_count - 1, -1, -1):
+        if world.entities[index].kind == creatures.NOBODY:
+            world.entity_count -= 1
+            world.entities[index] = world.entities[world.entity_count]
+
+
+@compiled
+def distance_squared(a: Entity, b: Entity) -> float:
+    return (a.x - b.x) ** 2 + (a.y - b.y) ** 2 + (a.z - b.z) ** 2
+
+
+@compiled
+def is_active(world: World, x: float, z: float) -> bool:
+    return (x - world.player.x) ** 2 + (z - world.player.z) ** 2 < ACTIVE_RADIUS**2
+
+
+@compiled
+def drop_item(world: World, thing: int, amount: int, x: float, y: float, z: float) -> None:
+    if thing == things.AIR or amount == 0:
+        return
+    item = add_entity(world, creatures.ITEM, x, y, z)
+    item.thing, item.amount = thing, amount
+    item.vx, item.vz = between(world.random, -0.1, 0.1), between(world.random, -0.1, 0.1)
+    item.vy = 0.2
+
+
+@compiled
+def drop_loot(world: World, block: int, x: int, y: int, z: int) -> None:
+    """Drops what a block that has just broken leaves."""
+    stream = world.random
+    thing, least, most = (
+        things.DROP[block],
+        things.DROP_COUNT[block, 0],
+        things.DROP_COUNT[block, 1],
+    )
+    for rare in range(_RARE_ITEM.shape[1]):
+        if uniform(stream) < _RARE_CHANCE[block, rare]:
+            thing = _RARE_ITEM[block, rare]
+    amount = least + below(stream, most - least + 1)
+    dx, dy, dz = (
+        between(stream, 0.25, 0.75),
+        between(stream, 0.25, 0.75),
+        between(stream, 0.25, 0.75),
+    )
+    drop_item(world, thing, amount, x + dx, y + dy, z + dz)

@@ -1,0 +1,79 @@
+"""Damage from any source, the harm that surroundings do, and hunger. The difficulty is hard."""
+
+import math
+
+from orebound.game import creatures, things
+from orebound.sim.compiled import compiled
+from orebound.sim.rules.entities import FULL_AIR
+from orebound.sim.world.cells import block_at
+from orebound.sim.world.state import Entity, World
+
+FULL_FOOD = 20
+INVULNERABLE_TICKS = 10
+VOID = -64
+
+
+@compiled
+def hurt(body: Entity, damage: float) -> bool:
+    """Returns whether this was a fresh hit. Soon after one, only a bigger hit tells."""
+    fresh = body.invulnerable == 0
+    if fresh:
+        body.invulnerable, body.last_hurt = INVULNERABLE_TICKS, 0
+    body.health -= max(damage - body.last_hurt, 0.0)
+    body.last_hurt = max(damage, body.last_hurt)
+    return fresh
+
+
+@compiled
+def endure(world: World, body: Entity, eye_height: float) -> None:
+    """Falls, lava, fire, drowning, suffocation and the void."""
+    body.invulnerable = max(body.invulnerable - 1, 0)
+    damage = 0.0
+    if body.on_ground:
+        if not body.in_water:
+            damage = max(float(math.ceil(body.fallen - 3)), 0.0)
+        body.fallen = 0
+    if body.burning > 0:
+        if body.burning % 20 == 0:
+            damage = max(damage, 1.0)
+        body.burning -= 1
+    if body.in_lava:
+        body.burning = 300
+        body.fallen /= 2
+    if body.in_lava or body.y < VOID:
+        damage = max(damage, 4.0)
+    at_eye = block_at(
+        world, math.floor(body.x), math.floor(body.y + eye_height), math.floor(body.z)
+    )
+    if things.OPACITY[at_eye] == 15:
+        damage = max(damage, 1.0)
+    body.air = body.air - 1 if things.IS_WATER[at_eye] else FULL_AIR
+    if body.air <= -20:
+        damage, body.air = max(damage, 2.0), 0
+    if damage > 0:
+        hurt(body, damage)
+
+
+@compiled
+def digest(world: World) -> None:
+    """Exhaustion uses up food; food heals, and the lack of it harms."""
+    hunger, player = world.hunger, world.player
+    if hunger.exhaustion > 4:
+        hunger.exhaustion -= 4
+        if hunger.saturation > 0:
+            hunger.saturation = max(hunger.saturation - 1, 0.0)
+        else:
+            hunger.food = max(hunger.food - 1, 0)
+    full_health = creatures.HEALTH[creatures.PLAYER]
+    heals = 0 < player.health < full_health and hunger.food >= 18
+    sated = heals and hunger.food == FULL_FOOD and hunger.saturation > 0
+    hunger.timer = hunger.timer + 1 if heals or hunger.food == 0 else 0
+    if hunger.timer < (10 if sated else 80):
+        return
+    hunger.timer = 0
+    if heals:
+        gain = min(hunger.saturation, 6.0) / 6 if sated else 1.0
+        player.health = min(player.health + gain, full_health)
+        hunger.exhaustion += 6 * gain
+    else:
+        hurt(player, 1.0)

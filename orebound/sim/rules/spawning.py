@@ -1,0 +1,122 @@
+"""Monsters appear in the dark and vanish far away; herds come with the land."""
+
+import numpy as np
+
+from orebound.game import creatures, things
+from orebound.sim.compiled import compiled
+from orebound.sim.rules.boxes import matter_in
+from orebound.sim.rules.entities import add_entity, distance_squared, is_active
+from orebound.sim.world.cells import block_at, top_at
+from orebound.sim.world.chance import below, uniform
+from orebound.sim.world.daylight import sky_light_lost
+from orebound.sim.world.light import block_light, sky_light
+from orebound.sim.world.state import Entity, World
+
+# The game's 70 share 9x9 chunks. This is the same density on the smaller disc that is active here.
+MONSTER_CAP = 35
+SAFE_DISTANCE = 24
+MONSTERS = np.flatnonzero(creatures.IS_HOSTILE)
+ANIMALS = np.flatnonzero(creatures.IS_MOB & ~creatures.IS_HOSTILE)
+_CHUNKS_TRIED = 7  # a side of the square around the player
+
+
+@compiled
+def light_at(world: World, x: int, y: int, z: int) -> int:
+    return max(sky_light(world, x, y, z) - sky_light_lost(world.time), block_light(world, x, y, z))
+
+
+@compiled
+def spawn_monsters(world: World) -> None:
+    """Tries one random cell for each chunk near the player."""
+    stream, span = world.random, 16 * _CHUNKS_TRIED
+    for _ in range(_CHUNKS_TRIED**2):
+        x = int(world.player.x) + below(stream, span) - span // 2
+        z = int(world.player.z) + below(stream, span) - span // 2
+        if is_active(world, float(x), float(z)):
+            y = below(stream, (top_at(world, x, z) + 16) & ~15)
+            # By day nothing spawns under the open sky, which is where most free cells are.
+            sunlit = sky_light(world, x, y, z) - sky_light_lost(world.time) == 15
+            if not things.IS_SOLID[block_at(world, x, y, z)] and not sunlit:
+                for _ in range(3):
+                    _spawn_pack(world, x, y, z)
+
+
+@compiled
+def _spawn_pack(world: World, x: int, y: int, z: int) -> None:
+    stream = world.random
+    kind = MONSTERS[below(stream, len(MONSTERS))]
+    for _ in range(1 + below(stream, 4)):
+        x += below(stream, 6) - below(stream, 6)
+        z += below(stream, 6) - below(stream, 6)
+        if not (_has_room(world, kind, x, y, z) and _is_lonely(world, x, y, z)):
+            continue
+        dark = light_at(world, x, y, z) <= below(stream, 8)
+        if dark and sky_light(world, x, y, z) <= below(stream, 32):
+            mob = _add_mob(world, kind, x, y, z)
+            if kind == creatures.ZOMBIE and uniform(stream) < 0.05:
+                mob.baby, mob.width, mob.height = True, mob.width / 2, mob.height / 2
+
+
+@compiled
+def _has_room(world: World, kind: int, x: int, y: int, z: int) -> bool:
+    floor = block_at(world, x, y - 1, z)
+    if (
+        not is_active(world, float(x), float(z))
+        or things.OPACITY[floor] < 15
+        or floor == things.BEDROCK
+    ):
+        return False
+    half, top = creatures.WIDTH[kind] / 2, y + creatures.HEIGHT[kind]
+    return not matter_in(
+        world, (x + 0.5 - half, float(y), z + 0.5 - half, x + 0.5 + half, top, z + 0.5 + half)
+    )
+
+
+@compiled
+def _is_lonely(world: World, x: int, y: int, z: int) -> bool:
+    player = world.player
+    to_player = (x - player.x) ** 2 + (y - player.y) ** 2 + (z - player.z) ** 2
+    to_spawn = (x - world.spawn_x) ** 2 + (y - 64) ** 2 + (z - world.spawn_z) ** 2
+    return min(to_player, float(to_spawn)) >= SAFE_DISTANCE**2
+
+
+@compiled
+def _add_mob(world: World, kind: int, x: int, y: int, z: int) -> Entity:
+    mob = add_entity(world, kind, x + 0.5, float(y), z + 0.5)
+    mob.yaw, mob.on_ground = 360 * uniform(world.random), True
+    return mob
+
+
+@compiled
+def should_despawn(world: World, monster: Entity) -> bool:
+    if not is_active(world, monster.x, monster.z):
+        return True
+    far = distance_squared(monster, world.player) > 32**2
+    return far and monster.age > 600 and below(world.random, 800) == 0
+
+
+@compiled
+def settle_herd(world: World, cx: int, cz: int) -> None:
+    """One new chunk in ten has four animals on its grass."""
+    stream = world.random
+    if uniform(stream) >= 0.1:
+        return
+    kind = ANIMALS[below(stream, len(ANIMALS))]
+    for _ in range(4):
+        x, z = cx * 16 + below(stream, 16), cz * 16 + below(stream, 16)
+        y = ground_height(world, x, z)
+        on_grass = block_at(world, x, y - 1, z) == things.GRASS
+        if on_grass and not things.IS_SOLID[block_at(world, x, y + 1, z)]:
+            _add_mob(world, kind, x, y, z)
+
+
+@compiled
+def ground_height(world: World, x: int, z: int) -> int:
+    """The height above the top solid or liquid block, leaves aside."""
+    for y in range(top_at(world, x, z), 0, -1):
+        block = block_at(world, x, y - 1, z)
+        if things.SHAPE[block] == things.LIQUID or (
+            things.IS_SOLID[block] and not things.IS_LEAVES[block]
+        ):
+            return y
+    return 0

@@ -1,0 +1,51 @@
+"""The start of an episode, once its chunks are loaded and its kit is in the slots."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orebound.game import creatures
+from orebound.sim.compiled import kernel
+from orebound.sim.rules import inventory
+from orebound.sim.rules.boxes import SOLID, box_of, matter_in
+from orebound.sim.rules.entities import add_entity, embody
+from orebound.sim.rules.health import FULL_FOOD
+from orebound.sim.rules.movement import AIR_PUSH
+from orebound.sim.rules.scoring import show_inventory
+from orebound.sim.rules.spawning import ground_height, settle_herd
+from orebound.sim.world.cells import is_loaded
+from orebound.sim.world.state import EYE_HEIGHT
+
+
+@kernel
+def start_episode(worlds: np.ndarray, index: int, find_ground: bool) -> None:
+    world = worlds[index]
+    player = world.player
+    embody(player, creatures.PLAYER, player.x, player.y, player.z)
+    if find_ground:
+        player.y = ground_height(world, world.spawn_x, world.spawn_z)
+        while matter_in(world, box_of(player)) & SOLID:
+            player.y += 1
+    world.controls.eye_height, world.controls.fov_scale = EYE_HEIGHT, 1
+    world.controls.air_push = AIR_PUSH
+    world.hunger.food, world.hunger.saturation = FULL_FOOD, 5
+    for stack in world.stacks:
+        world.most_held[stack.thing] = inventory.count(world, stack.thing)  # a kit earns nothing
+    for _ in range(len(world.shown) if world.rules.obtain else 0):
+        show_inventory(world)
+
+
+@kernel
+def populate(worlds: np.ndarray, index: int, places: NDArray[np.int64]) -> None:
+    """Gives animals to chunks that have just been loaded, and forgets those of replaced chunks."""
+    world = worlds[index]
+    for entity in world.entities[: world.entity_count]:
+        if not is_loaded(world, int(np.floor(entity.x)), int(np.floor(entity.z))):
+            entity.kind = creatures.NOBODY
+    if world.rules.mobs:
+        for n in range(len(places)):
+            settle_herd(world, places[n, 0], places[n, 1])
+
+
+@kernel
+def release_mob(worlds: np.ndarray, index: int, kind: int, x: float, y: float, z: float) -> None:
+    add_entity(worlds[index], kind, x, y, z)
