@@ -74,6 +74,7 @@ TASKS = {
             goal=("log", 64),
             kit={"iron_axe": 1},
             terrain="forest",
+            start_time=0,
             time_runs=False,
         ),
         _DIAMOND,

@@ -36,7 +36,7 @@ class Simulator:
         self.task, self.num_worlds = task, num_worlds
         self.worlds = allocate(num_worlds)  # the ground truth
         self._terrain = open_terrain(task.terrain, task.world)
-        self._lands = [Land(self.worlds, index, self._terrain) for index in range(num_worlds)]
+        self.lands = [Land(self.worlds, index, self._terrain) for index in range(num_worlds)]
         self._threads = min(threads or os.cpu_count() or 1, num_worlds)
         self._pool = ThreadPoolExecutor(self._threads)  # starts no thread until it has work
         self._cameras = [Camera(*task.frame_size) for _ in range(self._threads)]
@@ -48,7 +48,7 @@ class Simulator:
 
         def start(_: int, part: slice) -> None:
             for index, seed in starts[part]:
-                land = self._lands[index]
+                land = self.lands[index]
                 set_up(self.worlds, index, land, self._terrain, self.task, seed, scene or Scene())
 
         self._share(start, len(starts))
@@ -66,7 +66,7 @@ class Simulator:
         def work(_: int, part: slice) -> None:
             share, done = jobs[part], 0
             while (done := play(self.worlds, share, ticks, done)) < len(share):
-                self._lands[share["world"][done]].load_missing()
+                self.lands[share["world"][done]].load_missing()
 
         self._share(work, len(jobs), len(ticks) >= _TICKS_WORTH_A_THREAD)
         return Outcome(*[jobs[name] for name in Outcome._fields])
@@ -93,13 +93,13 @@ class Simulator:
 
     def blocks(self, world: int, low: Sequence[int], high: Sequence[int]) -> NDArray[np.str_]:
         """Block names between inclusive corners, as [x, y, z]."""
-        return things.NAMES[self._lands[world].blocks(low, high)]
+        return things.NAMES[self.lands[world].blocks(low, high)]
 
     def save(self, world: int) -> bytes:
-        return snapshot.take(self.worlds, world, self._lands[world], self._setting())
+        return snapshot.take(self.worlds, world, self.lands[world], self._setting())
 
     def restore(self, world: int, state: bytes) -> Outcome:
-        snapshot.restore(self.worlds, world, self._lands[world], self._setting(), state)
+        snapshot.restore(self.worlds, world, self.lands[world], self._setting(), state)
         return self.run([world], [_NO_TICKS])
 
     def close(self) -> None:

@@ -32,7 +32,7 @@ def set_up(
     for slot, stack in enumerate(
         stacks_of(task.kit if scene.inventory is None else scene.inventory)
     ):
-        world["stacks"][slot] = stack
+        world["stacks"][slot], world["slots_used"] = stack, slot + 1
 
     if scene.position is None:
         spawn_x, spawn_z = terrain.spawn(seed)

@@ -39,13 +39,13 @@ def _update(world: World, x: int, y: int, z: int) -> None:
         if not things.IS_SOLID[block_at(world, x, y - 1, z)]:
             change_block(world, x, y, z, things.AIR)
             add_entity(world, creatures.FALLING_BLOCK, x + 0.5, float(y), z + 0.5).thing = block
-    elif not can_stay(world, x, y, z, block):
+    elif not _can_stay(world, x, y, z, block):
         change_block(world, x, y, z, things.AIR)
         drop_loot(world, block, x, y, z)
 
 
 @compiled
-def can_stay(world: World, x: int, y: int, z: int, block: int) -> bool:
+def _can_stay(world: World, x: int, y: int, z: int, block: int) -> bool:
     if things.IS_LEAVES[block]:
         return _log_near(world, x, y, z)
     under = block_at(world, x, y - 1, z)

@@ -11,10 +11,8 @@ from orebound.game.vocabulary import COMMANDS
 from orebound.sim.compiled import compiled
 from orebound.sim.rules import inventory
 from orebound.sim.rules.aim import crosshair, gaze
-from orebound.sim.rules.block_updates import can_stay
 from orebound.sim.rules.boxes import X, Y, Z, box_of, overlap
 from orebound.sim.rules.edits import change_block
-from orebound.sim.rules.loose import is_replaceable
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import HEIGHT, MAX_STATIONS, World
 
@@ -37,19 +35,15 @@ for _name, _recipe in RECIPES.items():
 
 
 @compiled
-def obey_commands(world: World, tick: np.ndarray) -> None:
-    for column in (macro.PLACE, macro.EQUIP, macro.CRAFT, macro.NEARBY_CRAFT, macro.NEARBY_SMELT):
-        if tick[column] == 0:
-            continue
-        thing = _NAMED[column, int(tick[column])]
-        if column != macro.PLACE and column != macro.EQUIP:
-            _make(world, thing)
-        elif (slot := inventory.find(world, thing)) < 0:
-            continue
-        elif column == macro.PLACE:
-            _place(world, slot)
-        else:
+def equip_and_craft(world: World, tick: np.ndarray) -> None:
+    if tick[macro.EQUIP]:
+        slot = inventory.find(world, _NAMED[macro.EQUIP, int(tick[macro.EQUIP])])
+        if slot > 0:
             inventory.swap_into_hand(world, slot)
+            world.controls.recharge = 0
+    for column in (macro.CRAFT, macro.NEARBY_CRAFT, macro.NEARBY_SMELT):
+        if tick[column]:
+            _make(world, _NAMED[column, int(tick[column])])
 
 
 @compiled
@@ -72,12 +66,11 @@ def _make(world: World, thing: int) -> None:
 def _burn_fuel(world: World, ingredient: int) -> bool:
     """Burns whatever comes first in the slots, tools and tables too. Spare heat is kept."""
     heat = world.fuel_ticks - things.FUEL_TICKS[ingredient]
-    for stack in world.stacks:
+    for stack in inventory.stacks(world):
         heat += stack.amount * things.FUEL_TICKS[stack.thing]
     if heat < SMELT_TICKS:
         return False
-    for slot in range(len(world.stacks)):
-        stack = world.stacks[slot]
+    for slot, stack in enumerate(inventory.stacks(world)):
         while world.fuel_ticks < SMELT_TICKS and things.FUEL_TICKS[stack.thing] > 0:
             if stack.thing == ingredient and inventory.count(world, ingredient) == 1:
                 break
@@ -105,7 +98,11 @@ def station_in_view(world: World, block: int) -> bool:
 
 
 @compiled
-def _place(world: World, slot: int) -> None:
+def place(world: World, tick: np.ndarray) -> None:
+    """Fills the cell beside the face aimed at, whatever plant or liquid is there."""
+    block = _NAMED[macro.PLACE, int(tick[macro.PLACE])]
+    if block == things.AIR or (slot := inventory.find(world, block)) < 0:
+        return
     hit, mob = crosshair(world)
     if mob >= 0 or hit.block == things.AIR:
         return
@@ -113,12 +110,7 @@ def _place(world: World, slot: int) -> None:
     x = hit.x + back * (hit.axis == X)
     y = hit.y + back * (hit.axis == Y)
     z = hit.z + back * (hit.axis == Z)
-    block = world.stacks[slot].thing
-    if not (0 <= y < HEIGHT and is_replaceable(block_at(world, x, y, z))):
-        return
-    if not can_stay(world, x, y, z, block) or (
-        things.IS_SOLID[block] and _is_occupied(world, x, y, z)
-    ):
+    if not 0 <= y < HEIGHT or (things.IS_SOLID[block] and _is_occupied(world, x, y, z)):
         return
     change_block(world, x, y, z, block)
     inventory.take_one(world, slot)

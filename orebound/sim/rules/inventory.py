@@ -1,4 +1,4 @@
-"""The player's 36 slots. The first is the hand."""
+"""The player's slots. The first is the hand."""
 
 import numpy as np
 
@@ -10,6 +10,12 @@ STACK_SIZE = np.where(things.DURABILITY > 0, 1, 64)
 
 
 @compiled
+def stacks(world: World) -> np.ndarray:
+    """The slots that have ever been used, and one more."""
+    return world.stacks[: world.slots_used + 1]
+
+
+@compiled
 def held(world: World) -> int:
     return world.stacks[0].thing
 
@@ -17,7 +23,7 @@ def held(world: World) -> int:
 @compiled
 def count(world: World, shown_as: int) -> int:
     total = 0
-    for stack in world.stacks:
+    for stack in stacks(world):
         if things.SHOWN_AS[stack.thing] == shown_as:
             total += stack.amount
     return total
@@ -26,7 +32,7 @@ def count(world: World, shown_as: int) -> int:
 @compiled
 def find(world: World, shown_as: int) -> int:
     """The first slot with this item, or -1. Empty slots hold air."""
-    for slot in range(len(world.stacks)):
+    for slot in range(len(stacks(world))):
         if things.SHOWN_AS[world.stacks[slot].thing] == shown_as:
             return slot
     return -1
@@ -36,12 +42,13 @@ def find(world: World, shown_as: int) -> int:
 def give(world: World, thing: int, amount: int) -> int:
     """Tops up stacks, then starts new ones. Returns how many found no room."""
     for wanted in (thing, np.int64(things.AIR)):
-        for stack in world.stacks:
+        for slot, stack in enumerate(world.stacks):
             if amount > 0 and stack.thing == wanted:
                 moved = min(amount, STACK_SIZE[thing] - stack.amount)
                 stack.thing = thing
                 stack.amount += moved
                 amount -= moved
+                world.slots_used = max(world.slots_used, slot + 1)
     return amount
 
 
@@ -59,6 +66,7 @@ def swap_into_hand(world: World, slot: int) -> None:
     hand.thing, other.thing = other.thing, hand.thing
     hand.amount, other.amount = other.amount, hand.amount
     hand.wear, other.wear = other.wear, hand.wear
+    world.slots_used = max(world.slots_used, slot + 1)
 
 
 @compiled

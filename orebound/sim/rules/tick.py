@@ -9,13 +9,12 @@ from orebound.game.vocabulary import INVENTORY_ITEMS
 from orebound.sim.compiled import compiled, kernel
 from orebound.sim.rules.block_updates import run_due_updates
 from orebound.sim.rules.combat import fly
-from orebound.sim.rules.commands import obey_commands
+from orebound.sim.rules.commands import equip_and_craft, place
 from orebound.sim.rules.controls import turn, walk
 from orebound.sim.rules.digging import attack
 from orebound.sim.rules.entities import is_active, sweep_away
 from orebound.sim.rules.health import digest, endure
 from orebound.sim.rules.horizon import needs_chunks
-from orebound.sim.rules.inventory import held
 from orebound.sim.rules.loose import sink, tumble
 from orebound.sim.rules.mobs import live
 from orebound.sim.rules.scoring import RUNNING, collect_reward, judge_ending, show_inventory
@@ -60,12 +59,9 @@ def play(worlds: np.ndarray, jobs: np.ndarray, ticks: NDArray[np.float32], start
 def _tick(world: World, tick: np.ndarray) -> float:
     world.tick += 1
     world.time += world.rules.time_runs
-    in_hand = held(world)
-    turn(world, tick)
     if world.rules.obtain:
-        obey_commands(world, tick)
-    if held(world) != in_hand:
-        world.controls.recharge = 0
+        place(world, tick)  # it aims as the last frame did
+    turn(world, tick)
     attack(world, tick[macro.ATTACK] > 0)
     walk(world, tick)
     endure(world, world.player, world.controls.eye_height)
@@ -77,6 +73,7 @@ def _tick(world: World, tick: np.ndarray) -> float:
     settle_light(world)
     reward = collect_reward(world)
     if world.rules.obtain:
+        equip_and_craft(world, tick)  # MineRL's server acts after the step's reward is read
         show_inventory(world)
     judge_ending(world)
     return reward

@@ -23,7 +23,7 @@ EYE_HEIGHT = 1.62
 MAX_ENTITIES = 512
 MAX_UPDATES = 4096
 MAX_STATIONS = 256
-INVENTORY_SLOTS = 36
+INVENTORY_SLOTS = 360  # MineRL gives ten times the game's
 
 
 def _record(ints: str = "", floats: str = "", flags: str = "", **others: Any) -> np.dtype:
@@ -65,7 +65,7 @@ CHUNK = _record(
 )
 
 WORLD = _record(
-    ints="seed tick time ending entity_count update_count station_count fuel_ticks shown_count"
+    ints="seed tick time ending entity_count update_count station_count fuel_ticks slots_used"
     " spawn_x spawn_z centre_x centre_z",
     flags="won",
     random=(np.uint64, 1),
