@@ -20,10 +20,7 @@ def test_dig_times_and_harvests_match_the_reference(oracle):
         for state, ticks in (reference["ticks"] | reference.get("ticks_f32", {})).items():
             water = [["water", 0, 10, 0, 0, 14, 0]] * ("water" in state)
             game = facing(row["block"], row["tool"], *water)
-            if "airborne" in state:
-                ticks_of_one_try = hover(game)
-            else:
-                ticks_of_one_try = dig(game, ticks)
+            ticks_of_one_try = hover(game) if "airborne" in state else dig(game, ticks)
             slack = max(1, ticks * 0.0015)
             assert abs(ticks_of_one_try - ticks) <= slack, (row["block"], row["tool"], state)
             if state == "ground" and things.DROP[things.BY_NAME[row["block"]]] != things.AIR:

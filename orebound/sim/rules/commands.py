@@ -66,11 +66,11 @@ def _make(world: World, thing: int) -> None:
 def _burn_fuel(world: World, ingredient: int) -> bool:
     """Burns whatever comes first in the slots, tools and tables too. Spare heat is kept."""
     heat = world.fuel_ticks - things.FUEL_TICKS[ingredient]
-    for stack in inventory.stacks(world):
+    for stack in world.stacks[: world.slots_used]:
         heat += stack.amount * things.FUEL_TICKS[stack.thing]
     if heat < SMELT_TICKS:
         return False
-    for slot, stack in enumerate(inventory.stacks(world)):
+    for slot, stack in enumerate(world.stacks[: world.slots_used]):
         while world.fuel_ticks < SMELT_TICKS and things.FUEL_TICKS[stack.thing] > 0:
             if stack.thing == ingredient and inventory.count(world, ingredient) == 1:
                 break
@@ -101,7 +101,8 @@ def station_in_view(world: World, block: int) -> bool:
 def place(world: World, tick: np.ndarray) -> None:
     """Fills the cell beside the face aimed at, whatever plant or liquid is there."""
     block = _NAMED[macro.PLACE, int(tick[macro.PLACE])]
-    if block == things.AIR or (slot := inventory.find(world, block)) < 0:
+    slot = -1 if block == things.AIR else inventory.find(world, block)
+    if slot < 0:
         return
     hit, mob = crosshair(world)
     if mob >= 0 or hit.block == things.AIR:

@@ -10,12 +10,6 @@ STACK_SIZE = np.where(things.DURABILITY > 0, 1, 64)
 
 
 @compiled
-def stacks(world: World) -> np.ndarray:
-    """The slots that have ever been used, and one more."""
-    return world.stacks[: world.slots_used + 1]
-
-
-@compiled
 def held(world: World) -> int:
     return world.stacks[0].thing
 
@@ -23,7 +17,7 @@ def held(world: World) -> int:
 @compiled
 def count(world: World, shown_as: int) -> int:
     total = 0
-    for stack in stacks(world):
+    for stack in world.stacks[: world.slots_used]:
         if things.SHOWN_AS[stack.thing] == shown_as:
             total += stack.amount
     return total
@@ -32,7 +26,7 @@ def count(world: World, shown_as: int) -> int:
 @compiled
 def find(world: World, shown_as: int) -> int:
     """The first slot with this item, or -1. Empty slots hold air."""
-    for slot in range(len(stacks(world))):
+    for slot in range(min(world.slots_used + 1, len(world.stacks))):
         if things.SHOWN_AS[world.stacks[slot].thing] == shown_as:
             return slot
     return -1

@@ -19,7 +19,7 @@ _HELD_INDEX = np.array([HELD_TYPES.index(n if n in HELD_TYPES else "other") for 
 @compiled
 def collect_reward(world: World) -> float:
     rules, reward = world.rules, 0.0
-    for stack in inventory.stacks(world):
+    for stack in world.stacks[: world.slots_used]:
         thing = stack.thing
         if rules.rewards[thing] == 0 and thing != rules.goal_item:
             continue
@@ -49,6 +49,6 @@ def show_inventory(world: World) -> None:
     for index in range(len(newer.inventory)):
         newer.inventory[index] = 0
         world.peaks[index] = max(world.peaks[index], on_show.inventory[index])
-    for stack in inventory.stacks(world):
+    for stack in world.stacks[: world.slots_used]:
         if _INVENTORY_INDEX[stack.thing] >= 0:
             newer.inventory[_INVENTORY_INDEX[stack.thing]] += stack.amount

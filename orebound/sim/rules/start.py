@@ -28,7 +28,7 @@ def start_episode(worlds: np.ndarray, index: int, find_ground: bool) -> None:
     world.controls.eye_height, world.controls.fov_scale = EYE_HEIGHT, 1
     world.controls.air_push = AIR_PUSH
     world.hunger.food, world.hunger.saturation = FULL_FOOD, 5
-    for stack in inventory.stacks(world):
+    for stack in world.stacks[: world.slots_used]:
         world.most_held[stack.thing] = inventory.count(world, stack.thing)  # a kit earns nothing
     for _ in range(len(world.shown) if world.rules.obtain else 0):
         show_inventory(world)
