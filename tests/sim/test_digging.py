@@ -38,7 +38,7 @@ def dig(game, expected):
 def hover(game):
     """Nobody stays airborne for minutes, so this works the time out from one tick's progress."""
     game.player["on_ground"] = False
-    return 0 if GONE(game.do(attack=1)) else 1 / game.world["digging"]["progress"]
+    return 0 if GONE(game.do(attack=1)) else round(1 / game.world["digging"]["progress"])
 
 
 def test_letting_go_loses_the_progress():
