@@ -150,10 +150,16 @@ def _bytes(tag: object, count: int) -> NDArray[np.uint8]:
 
 
 class _StrictReader(io.BytesIO):
-    """nbtlib reads zeros past the end, for as long as a damaged length tells it to."""
+    """Stops nbtlib from making up tags for as long as a damaged length tells it to."""
+
+    _last = b""
 
     def read(self, size: int | None = -1) -> bytes:
         data = super().read(size)
         if len(data) != size:
             raise ValueError("it ends in the middle of a tag")
+        # Only a list starts with a type and then four bytes. Items of type 0 take up no bytes.
+        if self._last == b"\0" and size == 4 and any(data):
+            raise ValueError("it has a list of nothing")
+        self._last = data
         return data

@@ -16,7 +16,7 @@ from orebound.sim.terrain.shapes import (
     Kind,
     Shapes,
 )
-from orebound.sim.terrain.site import Site, chunk_key, is_near, reseed
+from orebound.sim.terrain.site import Site, chunk_key, is_near, lowest_around, reseed
 from orebound.sim.world.chance import below, uniform
 
 # In this order, since a later vein replaces an earlier one of stone. A vein's height is the sum of
@@ -62,9 +62,12 @@ def _pour_lake(site: Site, shapes: Shapes, cx: int, cz: int, y: int, key: int, l
     if y < 1:
         return
     for cell in cells:
-        ground = site.ground[z + cell.z, x + cell.x]
-        if y + cell.y > ground and (cell.y < LAKE_DEPTH or ground < site.sea_level):
+        if cell.y < LAKE_DEPTH and y + cell.y > site.ground[z + cell.z, x + cell.x]:
             return
+        if cell.rule == ANYWHERE:
+            lowest = lowest_around(site, x + cell.x, z + cell.z)
+            if lowest < site.sea_level and y + cell.y >= lowest:
+                return
     for cell in cells:
         if cell.rule == ANYWHERE and y + cell.y == site.ground[z + cell.z, x + cell.x]:
             site.cover[z + cell.z, x + cell.x] = things.AIR

@@ -1,0 +1,160 @@
+"""Plays two public agents whose scores in real Minecraft are known from thousands of episodes.
+
+    python -m benchmarks.calibration [--weights FILE] [--episodes 1000] [--world PATH]
+
+Both agents and their real figures are from KarolisRam/MineRL2021-Intro-baselines (MIT). One is a
+blind script; the other was cloned from people playing the real game, and so tests the picture.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+import tyro
+from numpy.typing import NDArray
+from safetensors.torch import load_file
+from torch import nn
+from tqdm import tqdm
+
+from orebound.backends import open_backend
+from orebound.macro import chain, macro
+from orebound.task import TASKS
+from wrappers.player import Player
+from wrappers.programs import Policy, Program, Questions, Steps, choose_macros
+from wrappers.runner import Runner
+from wrappers.seeds import evaluation_seeds
+
+# How many real episodes ended with each return.
+REAL_RETURNS = {
+    "scripted": {0: 2558, 1: 852, 2: 2, 3: 2, 4: 33, 5: 8, 11: 198, 19: 216, 35: 266},
+    "cloned": {0: 1216, 1: 82, 2: 2, 4: 13, 7: 126, 11: 500, 19: 181, 35: 312},
+}
+THRESHOLDS = (1, 11, 19, 35)  # any reward, a table and sticks, a pickaxe, cobblestone
+WORLDS = 32
+
+CHARGE = macro(100, attack=1, sprint=1, forward=1)
+ROUNDS = [
+    chain(CHARGE, macro(jump=1), CHARGE, macro(jump=1), CHARGE, macro(9, camera=(0, yaw)))
+    for yaw in (-10, 10)
+]
+CLONED_ACTIONS = [
+    macro(attack=1),
+    macro(attack=1, forward=1),
+    macro(attack=1, forward=1, jump=1),
+    *(macro(attack=1, camera=turn) for turn in ((-10, 0), (10, 0), (0, 10), (0, -10))),
+]
+CRAFT_AND_DIG = chain(
+    macro(100),
+    macro(4, craft="planks"),
+    macro(2, craft="stick"),
+    macro(craft="crafting_table"),
+    macro(18, camera=(10, 0)),
+    macro(20, attack=1),
+    macro(10),
+    macro(jump=1),
+    macro(5),
+    macro(place="crafting_table"),
+    macro(10),
+    macro(camera=(-1, 0)),
+    macro(nearbyCraft="wooden_pickaxe"),
+    macro(camera=(1, 0)),
+    macro(10),
+    macro(equip="wooden_pickaxe"),
+    macro(10),
+    macro(600, attack=1),
+    macro(10),
+)
+
+
+def scripted(player: Player) -> Steps:
+    yield chain(macro(100), macro(3, camera=(10, 0)))
+    while True:
+        for tick in ROUNDS[player.rng.integers(2)][:, None]:
+            yield tick
+            if player.count("log") >= 4:
+                yield CRAFT_AND_DIG
+                return
+
+
+def cloned(chopper: Policy, player: Player) -> Steps:
+    yield from choose_macros(chopper, CLONED_ACTIONS, 2000)
+    yield CRAFT_AND_DIG
+
+
+class ClonedChopper(Policy):
+    sees = True
+
+    def __init__(self, weights: Path) -> None:
+        cnn = nn.Sequential(
+            nn.Conv2d(3, 32, 8, stride=4),
+            nn.ReLU(),
+            nn.Conv2d(32, 64, 4, stride=2),
+            nn.ReLU(),
+            nn.Conv2d(64, 64, 3),
+            nn.ReLU(),
+            nn.Flatten(),
+        )
+        linear = nn.Sequential(nn.Linear(1024, 512), nn.ReLU(), nn.Linear(512, len(CLONED_ACTIONS)))
+        nn.ModuleDict({"cnn": cnn, "linear": linear}).load_state_dict(load_file(weights))
+        self.network = nn.Sequential(cnn, linear)
+
+    @torch.inference_mode()
+    def __call__(self, questions: Questions) -> Sequence[int]:
+        logits = self.network(torch.from_numpy(questions.frames).permute(0, 3, 1, 2) / 255)
+        draws = np.array([[player.rng.random()] for player in questions.players])
+        return (logits.softmax(1).cumsum(1).numpy()[:, :-1] < draws).sum(1).tolist()
+
+
+def play(program: Program, seeds: Sequence[int], world: Path | None = None) -> NDArray[np.int64]:
+    task = replace(TASKS["ObtainDiamond"], world=world)
+    with closing(open_backend(task, min(WORLDS, len(seeds)), "sim")) as backend:
+        episodes = tqdm(Runner(backend, program, seeds).play(), total=len(seeds), disable=None)
+        return np.array([episode.reward for episode in episodes], np.int64)
+
+
+def summary(label: str, returns: NDArray[np.int64]) -> str:
+    """A row of the table. Each figure has its standard error."""
+    samples = [returns, *(100.0 * (returns >= threshold) for threshold in THRESHOLDS)]
+    figures = [
+        f"{sample.mean():.{digits}f} ± {sample.std() / len(sample) ** 0.5:.{digits}f}"
+        for sample, digits in zip(samples, (2, 1, 1, 1, 1))
+    ]
+    histogram = " ".join(f"{value}:{n}" for value, n in sorted(Counter(returns.tolist()).items()))
+    return "|".join(["", label, str(len(returns)), *figures, histogram, ""])
+
+
+def main(
+    weights: Path | None = None,
+    episodes: int = 1000,
+    world: Path | None = None,
+    seed: int = 0,
+    blind: bool = True,
+) -> None:
+    """Prints the agents' results in the simulator beside those in the game.
+
+    Args:
+        weights: the cloned agent's network, as safetensors. Without it that agent is left out.
+        episodes: for each agent.
+        world: a Minecraft save to play in, in place of generated worlds.
+        seed: picks the worlds.
+        blind: whether to play the scripted agent.
+    """
+    agents: dict[str, Program] = {"scripted": scripted} if blind else {}
+    if weights:
+        agents["cloned"] = partial(cloned, ClonedChopper(weights))
+    print("|Agent|Episodes|Mean|% > 0|% >= 11|% >= 19|% >= 35|Episodes by return|")
+    print("|-" * 8 + "|")
+    for name, program in agents.items():
+        real = REAL_RETURNS[name]
+        print(summary(f"{name}, real game", np.repeat(list(real), list(real.values()))))
+        returns = play(program, evaluation_seeds(seed, episodes), world)
+        print(summary(f"{name}, simulator", returns), flush=True)
+
+
+if __name__ == "__main__":
+    tyro.cli(main)
