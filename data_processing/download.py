@@ -72,7 +72,7 @@ def _fetch(url: str, archive: Path, checksum: str | None) -> None:
     try:
         fetch(url, archive, None)
     except requests.HTTPError as error:
-        status = error.response.status_code
+        status = error.response.status_code  # type: ignore[union-attr]
         if status >= 500 or status in (requests.codes.timeout, requests.codes.too_many):
             raise _WorthRetrying(f"the server answered {status}") from None
         raise OreboundError(f"{url} answered {status}; check the env's name and the URL") from None

@@ -78,7 +78,7 @@ class Recorder:
             rows = np.flatnonzero((tick < lengths) & (total.ending == Ending.RUNNING))
             if not len(rows):
                 break
-            step = self._tick(worlds[rows], [macros[row][tick : tick + 1] for row in rows])
+            step = self._tick(worlds[rows], [macros[row][tick : tick + 1] for row in rows.tolist()])
             sums = step._replace(
                 reward=total.reward[rows] + step.reward, ticks=total.ticks[rows] + step.ticks
             )
@@ -122,7 +122,7 @@ class Recorder:
     def _tick(self, worlds: NDArray[np.int64], actions: list[Macro]) -> Outcome:
         outcome = self.backend.run(worlds, actions)
         played = outcome.ticks > 0  # a tick that faulted did not happen
-        worlds, step = worlds[played], Outcome(*(column[played] for column in outcome))
+        worlds, step = worlds[played], Outcome._make(column[played] for column in outcome)
         self._actions[worlds, self._ticks[worlds]] = np.concatenate(actions)[played]
         self._rewards[worlds, self._ticks[worlds]] = step.reward
         self._ticks[worlds] += 1

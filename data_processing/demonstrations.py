@@ -1,0 +1,53 @@
+"""Has a scripted demonstrator play the simulator, and records it."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from tqdm import tqdm
+
+from data_processing import craftrl_demonstrator
+from data_processing.recorder import Recorder
+from orebound.errors import OreboundError
+from orebound.sim import RULES_VERSION
+from orebound.sim.backend import Simulator
+from orebound.task import TASKS, Task
+from wrappers.player import Player
+from wrappers.programs import Steps
+from wrappers.runner import Runner
+from wrappers.seeds import training_seeds
+
+# A demonstrator is a program that is also handed the simulator, and so the ground truth.
+DEMONSTRATORS: dict[str, Callable[[Simulator, Player], Steps]] = {
+    "craftrl": craftrl_demonstrator.demonstrate,
+}
+MAX_EPISODES = 100_000
+_WORLDS = 16
+_SEED_STREAM = 2**31  # no training stage has this number
+
+
+def record_demonstrations(
+    root: Path,
+    episodes: int,
+    seed: int = 0,
+    demonstrator: str = "craftrl",
+    task: Task = TASKS["ObtainDiamond"],
+) -> list[Path]:
+    """Returns the runs' folders, in ROOT/ENV. Those already there are kept, so a call resumes."""
+    if demonstrator not in DEMONSTRATORS:
+        raise OreboundError(f"demonstrator must be in {list(DEMONSTRATORS)}, not {demonstrator!r}")
+    if not 1 <= episodes <= MAX_EPISODES:
+        raise OreboundError(f"episodes must be from 1 to {MAX_EPISODES}, not {episodes}")
+    seeds = list(islice(training_seeds(seed, _SEED_STREAM), episodes))
+    simulator = Simulator(task, min(episodes, _WORLDS), threads=1)
+    label = {"rules_version": RULES_VERSION}
+    with closing(Recorder(simulator, root, demonstrator, label)) as recorder:
+        folders = recorder.saved()
+        missing = [each for each in seeds if each not in folders]
+        runner = Runner(recorder, partial(DEMONSTRATORS[demonstrator], simulator), missing)
+        done = episodes - len(missing)
+        for episode in tqdm(runner.play(), "recording", episodes, initial=done, disable=None):
+            folders[episode.seed] = recorder.save(episode.seed)
+    return [folders[each] for each in seeds]
