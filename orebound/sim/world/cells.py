@@ -1,8 +1,27 @@
-"""Reads and writes single blocks. Only `world` and `render` know how a cell is packed."""
+"""Reads and writes single blocks. Only `world` and `render` know how a cell is packed.
+
+From the lowest bit up, a cell holds the block (7 bits), whether that is a cube (1), how far its
+sky light falls short of 15 (4), and its block light (4). So zero is sunlit air.
+
+A cell's address is its place in `world.cells`, flattened.
+"""
+
+import numpy as np
 
 from orebound.game import things
 from orebound.sim.compiled import compiled
-from orebound.sim.world.state import HEIGHT, WINDOW, World
+from orebound.sim.world.state import HEIGHT, MAX_DOUBTS, WINDOW, World
+
+BLOCK_BITS, CUBE_BIT, SHADOW_BITS, GLOW_BITS = 0x7F, 0x80, 0xF00, 0xF000
+SHADOW_SHIFT, GLOW_SHIFT = 8, 12
+LIGHT_BITS = SHADOW_BITS | GLOW_BITS
+FULL_LIGHT = 15
+# The bits of an address that hold each coordinate.
+X_BITS, Y_BITS, Z_BITS = 0x0F000F, 0x00FF00, 0xF000F0
+SLOT_SHIFT, CELL_BITS, LAYER = 16, 0xFFFF, 256
+
+assert len(things.THINGS) <= BLOCK_BITS
+BARE_CELL = (np.arange(len(things.THINGS)) | things.IS_SOLID * CUBE_BIT).astype(np.uint16)
 
 
 @compiled
@@ -16,6 +35,29 @@ def cell_of(x: int, y: int, z: int) -> int:
 
 
 @compiled
+def address_of(x: int, y: int, z: int) -> int:
+    return slot_of(x >> 4, z >> 4) << SLOT_SHIFT | cell_of(x, y & (HEIGHT - 1), z)
+
+
+@compiled
+def read(world: World, address: int) -> int:
+    return np.int64(world.cells[address >> SLOT_SHIFT & 255, address & CELL_BITS])
+
+
+@compiled
+def write(world: World, address: int, cell: int) -> None:
+    slot = address >> SLOT_SHIFT & 255
+    world.cells[slot, address & CELL_BITS] = cell
+    world.chunks[slot].top = max(world.chunks[slot].top, (address & Y_BITS) // LAYER + 1)
+
+
+@compiled
+def cell_at(world: World, x: int, y: int, z: int) -> int:
+    """Sunlit air above and below the world. The caller keeps to loaded chunks."""
+    return read(world, address_of(x, y, z)) if 0 <= y < HEIGHT else 0
+
+
+@compiled
 def is_loaded(world: World, x: int, z: int) -> bool:
     chunk = world.chunks[slot_of(x >> 4, z >> 4)]
     return chunk.loaded and chunk.cx == x >> 4 and chunk.cz == z >> 4
@@ -24,9 +66,7 @@ def is_loaded(world: World, x: int, z: int) -> bool:
 @compiled
 def block_at(world: World, x: int, y: int, z: int) -> int:
     """Air above and below the world. The caller keeps to loaded chunks."""
-    if not 0 <= y < HEIGHT:
-        return things.AIR
-    return world.cells[slot_of(x >> 4, z >> 4), cell_of(x, y, z)] & 255
+    return cell_at(world, x, y, z) & BLOCK_BITS
 
 
 @compiled
@@ -40,7 +80,19 @@ def set_block(world: World, x: int, y: int, z: int, block: int) -> None:
     """Does nothing outside the loaded world. Light follows at the next `settle_light`."""
     if not (0 <= y < HEIGHT and is_loaded(world, x, z)):
         return
-    slot = slot_of(x >> 4, z >> 4)
-    world.cells[slot, cell_of(x, y, z)] = block
-    world.chunks[slot].top = max(world.chunks[slot].top, y + 1)
-    world.chunks[slot].edited = True
+    address = address_of(x, y, z)
+    write(world, address, read(world, address) & LIGHT_BITS | BARE_CELL[block])
+    world.chunks[address >> SLOT_SHIFT].edited = True
+    doubt_light(world, address)
+
+
+@compiled
+def doubt_light(world: World, address: int) -> None:
+    """Queues a cell whose light may be wrong or, if the queue is full, its whole chunk."""
+    doubts = world.doubts
+    if doubts.count < MAX_DOUBTS:
+        doubts.addresses[(doubts.first + doubts.count) & (MAX_DOUBTS - 1)] = address
+        doubts.count += 1
+    else:
+        doubts.slots[address >> SLOT_SHIFT] = doubts.overflowed = True
+        write(world, address, read(world, address))  # raises the chunk's top over the cell

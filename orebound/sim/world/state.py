@@ -22,6 +22,7 @@ WINDOW = 16  # chunks (cx, cz) and (cx + WINDOW, cz) take turns in one slot
 EYE_HEIGHT = 1.62
 MAX_ENTITIES = 512
 MAX_UPDATES = 4096
+MAX_DOUBTS = 8192  # a power of two
 MAX_STATIONS = 256
 INVENTORY_SLOTS = 360  # MineRL gives ten times the game's
 
@@ -58,8 +59,14 @@ STACK = _record(ints="thing amount wear")
 SHOWN = _record(ints="held", inventory=(np.int64, len(INVENTORY_ITEMS)))
 PLACE = _record(ints="x y z")
 UPDATE = _record(ints="x y z due")
+DOUBTS = _record(
+    ints="first count",
+    flags="overflowed",
+    addresses=(np.int32, MAX_DOUBTS),  # a ring
+    slots=(np.bool_, WINDOW * WINDOW),  # chunks with doubts for which the ring had no room
+)
 CHUNK = _record(
-    ints="cx cz top",  # no block lies at or above `top`
+    ints="cx cz top",  # only sunlit air lies at or above `top`
     flags="loaded edited",
     biomes=(np.uint8, (16, 16)),  # [z, x]
 )
@@ -81,6 +88,7 @@ WORLD = _record(
     stations=(PLACE, MAX_STATIONS),  # tables and furnaces placed in this episode
     entities=(ENTITY, MAX_ENTITIES),  # the first `entity_count` exist
     updates=(UPDATE, MAX_UPDATES),  # blocks that are due to flow, fall or decay
+    doubts=DOUBTS,  # cells whose light may be wrong
     chunks=(CHUNK, WINDOW * WINDOW),
     # Keep this last: the fields before it are saved whole, and it is saved chunk by chunk.
     cells=(np.uint16, (WINDOW * WINDOW, HEIGHT * 16 * 16)),

@@ -1,0 +1,233 @@
+"""Eight numbers at once: a SIMD type for numba, so that code for a tile of pixels reads as for one.
+
+Lanes hold float32 or int32. They take Python's operators, among themselves and with scalars. A
+comparison gives a mask: int lanes of -1 where it holds, else 0. LLVM picks the instructions, so
+this runs on any processor.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    models,
+    register_jitable,
+    register_model,
+    type_callable,
+)
+
+from orebound.sim.compiled import Function
+
+LANES = 8
+Floats = Ints = Mask = Any
+
+
+def inlined(function: Function) -> Function:
+    """As `compiled`, but always merged into its caller, which keeps lanes in registers."""
+    options = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+    return cast(Function, register_jitable(**options)(function))
+
+
+class _Lanes(types.Type):
+    def __init__(self, scalar: types.Type) -> None:
+        self.scalar = scalar
+        super().__init__(f"{scalar}x{LANES}")
+
+
+_FLOATS, _INTS = _Lanes(types.float32), _Lanes(types.int32)
+_INT = ir.IntType(32)
+_FLOAT_VECTOR, _INT_VECTOR = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES)
+
+
+@register_model(_Lanes)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _Lanes) -> None:
+        super().__init__(manager, kind, _FLOAT_VECTOR if kind == _FLOATS else _INT_VECTOR)
+
+
+def _common(*kinds: Any) -> _Lanes:
+    real = any(kind == _FLOATS or isinstance(kind, types.Float) for kind in kinds)
+    return _FLOATS if real else _INTS
+
+
+def _convert(context: Any, builder: Any, value: Any, kind: Any, to: _Lanes) -> Any:
+    if kind == to:
+        return value
+    vector = context.get_value_type(to)
+    if isinstance(kind, _Lanes):
+        return (builder.sitofp if to == _FLOATS else builder.fptosi)(value, vector)
+    scalar = context.cast(builder, value, kind, to.scalar)
+    first = builder.insert_element(vector(ir.Undefined), scalar, _INT(0))
+    return builder.shuffle_vector(first, first, _INT_VECTOR(None))
+
+
+def _operands(context: Any, builder: Any, values: Any, kinds: Any, to: _Lanes) -> list[Any]:
+    return [_convert(context, builder, value, kind, to) for value, kind in zip(values, kinds)]
+
+
+def _compare(builder: Any, symbol: str, left: Any, right: Any) -> Any:
+    real = left.type == _FLOAT_VECTOR
+    return (builder.fcmp_ordered if real else builder.icmp_signed)(symbol, left, right)
+
+
+def _call(builder: Any, name: str, value: Any) -> Any:
+    signature = ir.FunctionType(value.type, [value.type])
+    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{LANES}f32")
+    return builder.call(function, [value])
+
+
+def _define_operator(function: Any, emit: Callable[..., Any], result: _Lanes | None = None) -> None:
+    @type_callable(function)
+    def infer(context: Any) -> Any:
+        def typer(left: Any, right: Any) -> Any:
+            ours = isinstance(left, _Lanes) or isinstance(right, _Lanes)
+            return (result or _common(left, right)) if ours else None
+
+        return typer
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        to = _common(*signature.args, signature.return_type)
+        return emit(builder, *_operands(context, builder, values, signature.args, to))
+
+    for pair in ((_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes)):
+        lower_builtin(function, *pair)(lower)
+
+
+def _define_arithmetic(name: str, on_ints: str, on_floats: str = "") -> None:
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        if left.type == _INT_VECTOR:
+            return getattr(builder, on_ints)(left, right)
+        return getattr(builder, on_floats)(left, right, flags=["contract", "arcp"])
+
+    for prefix in ("", "i"):
+        function = getattr(operator, f"__{prefix}{name}__")
+        _define_operator(function, emit, None if on_ints else _FLOATS)
+
+
+def _define_comparison(name: str, symbol: str) -> None:
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        return builder.sext(_compare(builder, symbol, left, right), _INT_VECTOR)
+
+    _define_operator(getattr(operator, name), emit, _INTS)
+
+
+for _name in ("add", "sub", "mul"):
+    _define_arithmetic(_name, _name, "f" + _name)
+_define_arithmetic("truediv", "", "fdiv")
+for _name, _instruction in {"and": "and_", "or": "or_", "xor": "xor"}.items():
+    _define_arithmetic(_name, _instruction)
+_define_arithmetic("lshift", "shl")
+_define_arithmetic("rshift", "ashr")
+for _name, _symbol in dict(lt="<", le="<=", gt=">", ge=">=", eq="==", ne="!=").items():
+    _define_comparison(_name, _symbol)
+
+
+def _unary(takes: _Lanes, gives: Any, emit: Callable[[Any, Any], Any]) -> Any:
+    def define(typing: Any, value: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return emit(builder, _convert(context, builder, values[0], value, takes))
+
+        return gives(value), lower
+
+    return intrinsic(define)
+
+
+def _any(builder: Any, mask: Any) -> Any:
+    signs = builder.bitcast(_compare(builder, "<", mask, _INT_VECTOR(None)), ir.IntType(LANES))
+    return builder.icmp_unsigned("!=", signs, signs.type(0))
+
+
+floats = _unary(_FLOATS, _FLOATS, lambda builder, value: value)
+ints = _unary(_INTS, _INTS, lambda builder, value: value)  # rounds towards zero
+floor = _unary(_FLOATS, _FLOATS, lambda builder, value: _call(builder, "floor", value))
+sqrt = _unary(_FLOATS, _FLOATS, lambda builder, value: _call(builder, "sqrt", value))
+absolute = _unary(_FLOATS, _FLOATS, lambda builder, value: _call(builder, "fabs", value))
+float_bits = _unary(_FLOATS, _INTS, lambda builder, value: builder.bitcast(value, _INT_VECTOR))
+invert = _unary(_INTS, _INTS, lambda builder, mask: builder.xor(mask, _INT_VECTOR([-1] * LANES)))
+any_lane = _unary(_INTS, types.boolean, _any)
+
+
+def _extreme(symbol: str) -> Any:
+    def define(typing: Any, left: Any, right: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            pair = _operands(context, builder, values, signature.args, signature.return_type)
+            return builder.select(_compare(builder, symbol, *pair), *pair)
+
+        return _common(left, right)(left, right), lower
+
+    return intrinsic(define)
+
+
+minimum, maximum = _extreme("<"), _extreme(">")
+
+
+@intrinsic
+def where(typing: Any, mask: Any, chosen: Any, other: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pair = _operands(context, builder, values[1:], signature.args[1:], signature.return_type)
+        return builder.select(_compare(builder, "<", values[0], _INT_VECTOR(None)), *pair)
+
+    return _common(chosen, other)(mask, chosen, other), lower
+
+
+def _data(context: Any, builder: Any, kind: Any, array: Any, element: Any) -> Any:
+    return builder.bitcast(
+        context.make_array(kind)(context, builder, array).data, element.as_pointer()
+    )
+
+
+@intrinsic
+def load(typing: Any, array: Any) -> Any:
+    """From an array of LANES numbers."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = context.get_value_type(signature.return_type)
+        return builder.load(_data(context, builder, array, values[0], vector), align=4)
+
+    return _common(array.dtype)(array), lower
+
+
+@intrinsic
+def store(typing: Any, array: Any, lanes: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        value = _convert(context, builder, values[1], lanes, _common(array.dtype))
+        builder.store(value, _data(context, builder, array, values[0], value.type), align=4)
+
+    return types.void(array, lanes), lower
+
+
+@intrinsic
+def gather(typing: Any, array: Any, indices: Any) -> Any:
+    """`array.flat[indices]`, of unsigned or 32-bit ints. An array of records is read as bytes."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        element = ir.IntType(getattr(array.dtype, "bitwidth", 8))
+        data = _data(context, builder, array, values[0], element)
+        result = _INT_VECTOR(ir.Undefined)
+        for lane in range(LANES):
+            index = builder.zext(builder.extract_element(values[1], _INT(lane)), cgutils.intp_t)
+            if context.enable_boundscheck:
+                whole = context.make_array(array)(context, builder, values[0])
+                size = builder.mul(whole.nitems, whole.itemsize)
+                offset = builder.mul(index, index.type(element.width // 8))
+                cgutils.do_boundscheck(context, builder, offset, size)
+            value = builder.zext(builder.load(builder.gep(data, [index])), _INT)
+            result = builder.insert_element(result, value, _INT(lane))
+        return result
+
+    return _INTS(array, indices), lower
+
+
+@inlined
+def clamp(value: Floats, low: float, high: float) -> Floats:
+    return minimum(maximum(value, low), high)
+
+
+@inlined
+def mix(start: Floats, end: Floats, share: Floats) -> Floats:
+    return start + (end - start) * share

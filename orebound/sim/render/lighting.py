@@ -1,0 +1,126 @@
+"""The game's smooth lighting, and its map from light levels to a colour."""
+
+from orebound.sim.render.film import FACE_X, FACE_Y, FACE_Z, Vector, on_axis, scaled
+from orebound.sim.render.lanes import (
+    Floats,
+    Ints,
+    Mask,
+    floats,
+    gather,
+    inlined,
+    minimum,
+    mix,
+    where,
+)
+from orebound.sim.render.view import View
+from orebound.sim.world.cells import (
+    CUBE_BIT,
+    FULL_LIGHT,
+    GLOW_BITS,
+    LIGHT_BITS,
+    SHADOW_BITS,
+    X_BITS,
+    Y_BITS,
+    Z_BITS,
+)
+from orebound.sim.world.state import World
+
+# A sample is a cell's cube bit, shadow and glow, moved apart so that four samples can be added.
+_CUBES, _SHADOWS, _GLOWS = 0x7, 0x3F00, 0x3F0000
+_CUBE_DIMMING = 0.2  # of a corner, for each cube that touches it
+
+
+@inlined
+def face_shade(face: Ints, ray: Vector) -> Floats:
+    level = where(ray[1] > 0, 0.5, 1.0)
+    return where(face == FACE_X, 0.6, where(face == FACE_Z, 0.8, where(face == FACE_Y, level, 1.0)))
+
+
+@inlined
+def smooth_light(
+    world: World,
+    view: View,
+    address: Ints,
+    cube: Mask,
+    face: Ints,
+    ray: Vector,
+    u: Floats,
+    v: Floats,
+) -> Vector:
+    """Each corner of a cube's face averages the four cells before it. Others take their own cell."""
+    normal = on_axis(face, (X_BITS, Y_BITS, Z_BITS)) & cube
+    along_u = where(face == FACE_X, Z_BITS, X_BITS) & cube
+    along_v = where(face == FACE_Y, Z_BITS, Y_BITS) & cube
+    lower, _, higher = _steps(address, normal)
+    plane = address & (-1 ^ normal ^ along_u ^ along_v) | where(
+        on_axis(face, ray) > 0, lower, higher
+    )
+    left, middle_u, right = _steps(address, along_u)
+    down, middle_v, up = _steps(address, along_v)
+    front = gather(world.cells, plane | middle_u | middle_v)
+    centre = _sample(front, front)
+    at_left = _sample(gather(world.cells, plane | left | middle_v), front)
+    at_right = _sample(gather(world.cells, plane | right | middle_v), front)
+    at_down = _sample(gather(world.cells, plane | middle_u | down), front)
+    at_up = _sample(gather(world.cells, plane | middle_u | up), front)
+    corners = (
+        centre + _corner(world, plane | left | down, at_left, at_down, front),
+        centre + _corner(world, plane | right | down, at_right, at_down, front),
+        centre + _corner(world, plane | left | up, at_left, at_up, front),
+        centre + _corner(world, plane | right | up, at_right, at_up, front),
+    )
+    sky = FULL_LIGHT - _between(corners, _SHADOWS, u, v) * (0.25 / 0x100)
+    glow = _between(corners, _GLOWS, u, v) * (0.25 / 0x10000)
+    open_share = 1 - _between(corners, _CUBES, u, v) * _CUBE_DIMMING
+    return scaled(light_colour(view, sky, glow), open_share)
+
+
+@inlined
+def light_colour(view: View, sky_level: Floats, glow_level: Floats) -> Vector:
+    """Sky light turns blue at night, and block light is warm."""
+    sky = _brightness(sky_level) * (view.sunshine * 0.95 + 0.05)
+    glow = _brightness(glow_level) * 1.5
+    warm_sky = sky * (view.sunshine * 0.65 + 0.35)
+    return (
+        _gamma(view, warm_sky + glow),
+        _gamma(view, warm_sky + glow * (glow * 0.36 + 0.64)),
+        _gamma(view, sky + glow * (glow * glow * 0.6 + 0.4)),
+    )
+
+
+@inlined
+def _brightness(level: Floats) -> Floats:
+    return level / (60 - 3 * level)
+
+
+@inlined
+def _gamma(view: View, brightness: Floats) -> Floats:
+    plain = minimum(brightness * 0.96 + 0.03, 1)
+    dark = (1 - plain) * (1 - plain)
+    return minimum(mix(plain, 1 - dark * dark, view.gamma) * 0.96 + 0.03, 1)
+
+
+@inlined
+def _steps(address: Ints, bits: Ints) -> tuple[Ints, Ints, Ints]:
+    """One coordinate of an address: less one, as it is, and plus one."""
+    part = address & bits
+    return (part - 1) & bits, part, (part - bits) & bits
+
+
+@inlined
+def _sample(cell: Ints, front: Ints) -> Ints:
+    """A cell with no light at all counts as having that of the cell before the face."""
+    light = where(cell & LIGHT_BITS == SHADOW_BITS, front, cell)
+    return (cell & CUBE_BIT) >> 7 | light & SHADOW_BITS | (light & GLOW_BITS) << 4
+
+
+@inlined
+def _corner(world: World, diagonal: Ints, one: Ints, other: Ints, front: Ints) -> Ints:
+    hidden = one & other & _CUBES != 0
+    return one + other + where(hidden, one, _sample(gather(world.cells, diagonal), front))
+
+
+@inlined
+def _between(corners: tuple[Ints, Ints, Ints, Ints], bits: int, u: Floats, v: Floats) -> Floats:
+    below = mix(floats(corners[0] & bits), floats(corners[1] & bits), u)
+    return mix(below, mix(floats(corners[2] & bits), floats(corners[3] & bits), u), v)

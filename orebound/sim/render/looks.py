@@ -1,0 +1,139 @@
+"""Which textures each block and item wears. A new thing needs a line here."""
+
+from typing import NamedTuple
+
+from orebound.game import things
+from orebound.sim.render.textures import COLUMN, RING, ROW, Image, Painter, flat, overlay
+
+
+class Look(NamedTuple):
+    side: Image
+    top: Image | None = None  # as the side, unless given
+    bottom: Image | None = None  # as the top, unless given
+    tint: str = ""  # the colour of a biome that its tinted texels take
+
+
+# Mean colour, contrast, and the height and width of the grain.
+_GRAINED = {
+    things.BEDROCK: (0x535353, 0.45, 1, 3),
+    things.GRANITE: (0x997162, 0.14, 1, 1),
+    things.DIORITE: (0xB3B3B6, 0.17, 1, 2),
+    things.ANDESITE: (0x828383, 0.11, 1, 2),
+    things.SANDSTONE: (0xDAD29E, 0.05, 1, 5),
+    things.OBSIDIAN: (0x14121D, 0.4, 2, 2),
+    things.SAND: (0xDBD3A0, 0.055, 1, 1),
+    things.GRAVEL: (0x7E7C7A, 0.17, 2, 2),
+    things.CLAY: (0x9EA4B0, 0.04, 2, 2),
+    things.ICE: (0x7DADFF, 0.04, 3, 3),
+    things.CACTUS: (0x0D6318, 0.2, 8, 1),
+    things.PUMPKIN: (0xC07615, 0.15, 8, 1),
+    things.LILY_PAD: (0x0F5F17, 0.15, 2, 2),
+    things.SNOW_LAYER: (0xEFFBFB, 0.015, 2, 2),
+}
+# The flecks' colour and their share of a face, which together give the game's mean colour.
+_ORES = {
+    things.COAL_ORE: (0x393939, 0.15),
+    things.IRON_ORE: (0xC8A088, 0.135),
+    things.GOLD_ORE: (0xF8E070, 0.14),
+    things.DIAMOND_ORE: (0x98E8F8, 0.14),
+    things.REDSTONE_ORE: (0xAE0404, 0.145),
+    things.LAPIS_ORE: (0x1844A8, 0.22),
+}
+# The colours of bark and of wood.
+_LOGS = {
+    things.LOG: (0x665131, 0xAA8A54),
+    things.SPRUCE_LOG: (0x2D1C0C, 0x755836),
+    things.ACACIA_LOG: (0x696259, 0xAD5D32),
+    things.DARK_OAK_LOG: (0x342817, 0x4E3A22),
+}
+_ITEMS = {
+    things.COAL: 0x252525,
+    things.DIAMOND: 0x6EE6D2,
+    things.IRON_INGOT: 0xB8B8B8,
+    things.REDSTONE: 0x8C0A0A,
+    things.LAPIS: 0x2A50B4,
+    things.FLINT: 0x3C3C3C,
+    things.CLAY_BALL: 0x9EA4B0,
+    things.SEEDS: 0x3C8C28,
+    things.APPLE: 0xC81E28,
+}
+_OTHER_ITEM = 0x6B5127
+
+
+def paint_things(painter: Painter) -> dict[int, Look]:
+    looks = {thing: Look(painter.grain(*grain)) for thing, grain in _GRAINED.items()}
+    looks |= _ground(painter) | _trees(painter) | _plants(painter) | _made(painter)
+    other = Look(flat(_OTHER_ITEM))
+    looks |= {thing: Look(flat(colour)) for thing, colour in _ITEMS.items()}
+    return {thing: looks.get(thing, other) for thing in range(len(things.THINGS))}
+
+
+def _ground(painter: Painter) -> dict[int, Look]:
+    stone = painter.grain(0x7D7D7D, 0.095, 1, 3)
+    dirt = overlay(painter.grain(0x866043, 0.22), flat(0x7A7A7A), painter.spots(0.02))
+    grass = painter.grain(0x939393, 0.115, tinted=True)
+    cobbles = painter.cobbles(0x7A7A7A)
+    water, lava = (
+        Look(painter.grain(0x2E43F4, 0.05, 1, 4)),
+        Look(painter.grain(0xD45A12, 0.2, 3, 3)),
+    )
+    levels = range(things.FALLING_LEVEL + 1)
+    return {
+        things.STONE: Look(stone),
+        things.DIRT: Look(dirt),
+        things.GRASS: Look(painter.turf(dirt, grass), grass, dirt, "grass_tint"),
+        things.COBBLESTONE: Look(cobbles),
+        things.MOSSY_COBBLESTONE: Look(overlay(cobbles, flat(0x3F6B3F), painter.spots(0.35, 3, 3))),
+        **{thing: Look(painter.ore(stone, *flecks)) for thing, flecks in _ORES.items()},
+        **{things.WATER + level: water for level in levels},
+        **{things.LAVA + level: lava for level in levels},
+    }
+
+
+def _trees(painter: Painter) -> dict[int, Look]:
+    oak_leaves = Look(painter.leaves(0x878787, tinted=True), tint="foliage_tint")
+    birch = overlay(painter.grain(0xE0E0DB, 0.07, 1, 2), flat(0x3A382F), painter.spots(0.11, 1, 4))
+    looks = {
+        things.LEAVES: oak_leaves,
+        things.ACACIA_LEAVES: oak_leaves,
+        things.BIRCH_LEAVES: Look(painter.leaves(0x44592D)),
+        things.SPRUCE_LEAVES: Look(painter.leaves(0x2C462C)),
+        things.BIRCH_LOG: Look(birch, painter.log_end(0xC4B07A, birch)),
+    }
+    for thing, (outside, inside) in _LOGS.items():
+        bark = painter.bark(outside)
+        looks[thing] = Look(bark, painter.log_end(inside, bark))
+    return looks
+
+
+def _plants(painter: Painter) -> dict[int, Look]:
+    vine = overlay(flat(0), painter.grain(0x6F6F6F, 0.2, tinted=True), painter.spots(0.4, 3, 2))
+    return {
+        things.TALLGRASS: Look(painter.blades(0x8A8A8A, 11), tint="grass_tint"),
+        things.FERN: Look(painter.blades(0x787878, 12), tint="grass_tint"),
+        things.DOUBLE_PLANT: Look(painter.blades(0x8A8A8A, 20), tint="grass_tint"),
+        things.VINE: Look(vine, tint="foliage_tint"),
+        things.SAPLING: Look(painter.blades(0x476625, 13, tinted=False)),
+        things.DEAD_BUSH: Look(painter.blades(0x7B4F19, 8, tinted=False)),
+        things.REEDS: Look(overlay(flat(0), painter.grain(0x94C065, 0.12, 3), COLUMN % 4 > 1)),
+        things.DANDELION: Look(painter.flower(0xF1F902, 6)),
+        things.POPPY: Look(painter.flower(0xC8100C, 8)),
+        things.MUSHROOM: Look(painter.flower(0x916D55, 4, stalk=0xB5A58C)),
+    }
+
+
+def _made(painter: Painter) -> dict[int, Look]:
+    planks, rock = painter.boards(0x9C7F4E), painter.cobbles(0x6E6E6E)
+    tools = (abs(abs(COLUMN - 7.5) - 3.5) < 1) & (abs(ROW - 8) < 4)
+    frame = (abs(COLUMN - 7.5) > 6) | (ROW > 13)
+    table = overlay(overlay(planks, flat(0x55504A), tools), flat(0x3B2A17), frame)
+    grid = (RING == 7) | (RING < 5) & ((ROW % 3 == 0) | (COLUMN % 3 == 0))
+    worktop = overlay(painter.grain(0x855A33, 0.12), flat(0x40281A), grid)
+    mouths = (abs(COLUMN - 7.5) < 4) & ((abs(ROW - 3) < 2) | (abs(ROW - 10) < 1))
+    torch = overlay(flat(0x6B5530), flat(0xFFD860), ROW >= 8)
+    return {
+        things.PLANKS: Look(planks),
+        things.CRAFTING_TABLE: Look(table, worktop, planks),
+        things.FURNACE: Look(overlay(rock, flat(0x151515), mouths), painter.cobbles(0x606060)),
+        things.TORCH: Look(torch, flat(0xFFF0A0)),
+    }

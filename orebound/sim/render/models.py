@@ -1,0 +1,81 @@
+"""Mobs and arrows, as a few coloured boxes each."""
+
+import numpy as np
+
+from orebound.game import creatures
+from orebound.sim.render.textures import rgb
+
+# A box is its middle (left, up, forward) from the feet, its size, both in sixteenths of a block,
+# and its colour.
+Box = tuple[tuple[float, float, float], tuple[float, float, float], int]
+
+
+def _pair(
+    middle: tuple[float, float, float], size: tuple[float, float, float], colour: int
+) -> list[Box]:
+    left, up, forward = middle
+    return [(middle, size, colour), ((-left, up, forward), size, colour)]
+
+
+def _eyes(up: float, forward: float, colour: int = 0x141414) -> list[Box]:
+    return _pair((2, up, forward), (2, 1.5, 0.5), colour)
+
+
+def _grazer(legs: float, body: tuple[float, float, float], coat: int, head: int) -> list[Box]:
+    width, height, length = body
+    return [
+        ((0, legs + height / 2, 0), body, coat),
+        ((0, legs + height - 2, length / 2 + 3), (8, 8, 7), head),
+        *_eyes(legs + height - 1, length / 2 + 6.5),
+        *_pair((width / 2 - 2, legs / 2, length / 2 - 2), (4, legs, 4), head),
+        *_pair((width / 2 - 2, legs / 2, 2 - length / 2), (4, legs, 4), head),
+    ]
+
+
+_MODELS: dict[int, list[Box]] = {
+    creatures.ARROW: [((0, 0.5, 0), (1, 1, 9), 0x8A7350)],
+    creatures.ZOMBIE: [
+        ((0, 6, 0), (8, 12, 4), 0x423A9A),
+        ((0, 18, 0), (8, 12, 4), 0x00A0A0),
+        ((0, 28, 0), (8, 8, 8), 0x4A7037),
+        *_pair((6, 22, 4), (4, 4, 12), 0x4F7A3C),
+        *_eyes(28, 4),
+    ],
+    creatures.SKELETON: [
+        *_pair((2, 6, 0), (2, 12, 2), 0xB4B4B4),
+        ((0, 18, 0), (7, 12, 3), 0x8E8E8E),
+        ((0, 28, 0), (8, 8, 8), 0xBCBCBC),
+        *_pair((5, 22, 4), (2, 2, 12), 0xB4B4B4),
+        *_eyes(28, 4),
+    ],
+    creatures.CREEPER: [
+        ((0, 3, 4), (8, 6, 4), 0x4C9A44),
+        ((0, 3, -4), (8, 6, 4), 0x4C9A44),
+        ((0, 12, 0), (8, 12, 4), 0x62B858),
+        ((0, 22, 0), (8, 8, 8), 0x68BC5E),
+        ((0, 20, 4), (3, 3, 0.5), 0x141414),
+        *_eyes(23, 4),
+    ],
+    creatures.SPIDER: [
+        ((0, 9, -8), (10, 8, 12), 0x382F28),
+        ((0, 9, 5), (8, 8, 14), 0x3E362E),
+        *[((0, 4, forward), (30, 2, 2), 0x2C2620) for forward in (-5, -1, 3, 7)],
+        *_eyes(10, 12, 0xB41414),
+    ],
+    creatures.COW: _grazer(12, (12, 10, 18), 0x54463A, 0x443626),
+    creatures.PIG: _grazer(6, (10, 8, 16), 0xF0A0A0, 0xE89898),
+    creatures.SHEEP: _grazer(10, (11, 10, 18), 0xE0E0E0, 0xC8B4A4),
+    creatures.CHICKEN: [
+        ((0, 2.5, 0), (3, 5, 1), 0xD8B44A),
+        ((0, 8, 0), (8, 6, 8), 0xE2E2E2),
+        ((0, 12, 4), (4, 6, 3), 0xEEEEEE),
+        ((0, 12, 6.5), (4, 2, 2), 0xC89A3C),
+    ],
+}
+
+_IN_ORDER = [_MODELS.get(kind, []) for kind in range(len(creatures.CREATURES))]
+# The boxes of a kind run from FIRST_BOX[kind] to FIRST_BOX[kind + 1]. Lengths are in blocks.
+FIRST_BOX = np.cumsum([0] + [len(model) for model in _IN_ORDER])
+MIDDLES = np.array([middle for model in _IN_ORDER for middle, _, _ in model]) / 16
+SIZES = np.array([size for model in _IN_ORDER for _, size, _ in model]) / 16
+COLOURS = np.array([rgb(colour) for model in _IN_ORDER for _, _, colour in model]) / 255

@@ -1,0 +1,112 @@
+"""Walks a tile's rays through the grid of cells, in step, until each has hit or left the world."""
+
+from orebound.game import things
+from orebound.sim.render.atlas import Texels
+from orebound.sim.render.film import (
+    DEPTH_UNIT,
+    FACE_BITS,
+    FACE_X,
+    FACE_Y,
+    FACE_Z,
+    HIT_SHIFT,
+    Tile,
+    Vector,
+    to_depth,
+)
+from orebound.sim.render.lanes import (
+    Floats,
+    Ints,
+    absolute,
+    any_lane,
+    gather,
+    inlined,
+    ints,
+    maximum,
+    minimum,
+    sqrt,
+    store,
+    where,
+)
+from orebound.sim.render.shapes import meet_shapes
+from orebound.sim.render.view import REACH, RING_WIDTH, RINGS, View, ray_of
+from orebound.sim.world.cells import CUBE_BIT, LAYER, X_BITS, Y_BITS, Z_BITS
+from orebound.sim.world.state import HEIGHT, VIEW_DISTANCE, World
+
+_NEVER = 4.0 * VIEW_DISTANCE  # far enough, and twice this depth still fits an int32
+
+
+@inlined
+def trace_tile(world: World, view: View, texels: Texels, tile: Tile) -> None:
+    ray = ray_of(view, tile)
+    next_x, gap_x = _crossings(view.eye[0], ray[0], FACE_X)
+    next_y, gap_y = _crossings(view.eye[1], ray[1], FACE_Y)
+    next_z, gap_z = _crossings(view.eye[2], ray[2], FACE_Z)
+    # Each coordinate stays in its own bits of the address. Subtracting those bits adds one to it.
+    x, y, z = ints(view.address & X_BITS), ints(view.address & Y_BITS), ints(view.address & Z_BITS)
+    back_x, back_z = where(ray[0] > 0, X_BITS, 1), where(ray[2] > 0, Z_BITS, 1)
+    back_y = where(ray[1] > 0, -LAYER, LAYER)
+    start, end = _span(view, ray)
+    hit, medium = ints(0), ints(view.medium)
+    store(tile.water.hit, 0)
+    depth, block = ints(0), ints(view.block)
+    while True:
+        # `medium` is the block that a ray is passing through. Any other needs a look.
+        meets = (block != medium) & (depth < end) & (depth >= start)
+        address = x | y | z
+        stops = meets & (block >= CUBE_BIT)
+        end = where(stops, depth, end)
+        hit = where(stops, address | (block ^ CUBE_BIT) << HIT_SHIFT, hit)
+        if any_lane(meets ^ stops):
+            ray = ray_of(view, tile)
+            end, hit, medium = meet_shapes(
+                world,
+                view,
+                texels,
+                tile,
+                ray,
+                meets ^ stops,
+                address,
+                block,
+                depth,
+                end,
+                hit,
+                medium,
+            )
+        depth = minimum(minimum(next_x, next_y), next_z)
+        if not any_lane(depth < end):
+            break
+        in_x, in_y, in_z = next_x == depth, next_y == depth, next_z == depth
+        next_x += gap_x & in_x
+        next_y += gap_y & in_y
+        next_z += gap_z & in_z
+        x = (x - (back_x & in_x)) & X_BITS
+        y = (y - (back_y & in_y)) & Y_BITS
+        z = (z - (back_z & in_z)) & Z_BITS
+        block = gather(world.cells, x | y | z) & 255
+    store(tile.solid.depth, where(hit == things.AIR, to_depth(_NEVER, 0), end))
+    store(tile.solid.hit, hit)
+
+
+@inlined
+def _crossings(eye: float, direction: Floats, face: int) -> tuple[Ints, Ints]:
+    """The depth at which rays first cross between cells along an axis, and the gap to the next."""
+    gap = 1 / absolute(direction)
+    first = where(direction > 0, 1 - eye, eye) * gap
+    return to_depth(minimum(first, _NEVER), face), to_depth(minimum(gap, _NEVER), 0)
+
+
+@inlined
+def _span(view: View, ray: Vector) -> tuple[Ints, Ints]:
+    """The depths between which rays are in view, within the world's height, and could hit."""
+    level = sqrt(ray[0] * ray[0] + ray[2] * ray[2])
+    per_height, height = 1 / ray[1], view.y + view.eye[1]
+    clear = 0 * level
+    for ring in range(RINGS):
+        above = view.ceilings[ring] * per_height
+        clear = maximum(clear, where(above * level >= ring * RING_WIDTH, above, 0))
+    leaves = where(ray[1] > 0, clear, -height * per_height)
+    enters = where(ray[1] > 0, -height, HEIGHT - height) * per_height
+    end = maximum(minimum(minimum(leaves, REACH / level), VIEW_DISTANCE), 0)
+    start = minimum(maximum(enters, 0), _NEVER)
+    # The margins keep rounding from letting in a cell beyond the world's top or bottom.
+    return ints(start * (DEPTH_UNIT * 0.999)), ints(end * (DEPTH_UNIT * 0.999)) | FACE_BITS

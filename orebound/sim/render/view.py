@@ -1,0 +1,181 @@
+"""All that is the same for every pixel of a frame: the eye, the weather and the world's looks."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from orebound.game import things
+from orebound.sim.compiled import compiled
+from orebound.sim.render.atlas import VARIANTS
+from orebound.sim.render.film import Tile, Vector, advanced, blend, scaled, times, triple
+from orebound.sim.render.lanes import Floats, Ints, absolute, inlined, load, where
+from orebound.sim.render.textures import CLOUDS, CRACK_STAGES
+from orebound.sim.world.cells import BLOCK_BITS, GLOW_SHIFT, address_of, block_at, cell_at, slot_of
+from orebound.sim.world.chance import scramble
+from orebound.sim.world.daylight import daylight, sky_light_lost, sun_angle
+from orebound.sim.world.light import sky_of
+from orebound.sim.world.state import VIEW_DISTANCE, World
+
+View = Any  # a record of VIEW
+
+FIELD_OF_VIEW = 130.0  # degrees, from the frame's top to its bottom
+GAMMA = 2.0
+REACH = VIEW_DISTANCE - 2.0  # leaves loaded the cells that light the farthest face
+RINGS, RING_WIDTH = 8, VIEW_DISTANCE // 8
+SKY_COLOUR = (0x79 / 255, 0xA6 / 255, 1.0)
+HAZE_COLOUR = (0xC0 / 255, 0xD8 / 255, 1.0)
+WATER_FOG, LAVA_FOG = (0.02, 0.02, 0.2), (0.6, 0.1, 0.0)
+CLOUD_WIDTH, CLOUD_SPEED = 12, 0.03
+CLOUD_PERIOD = CLOUD_WIDTH * len(CLOUDS)
+# How much of its cell a block fills, unless it is a liquid with more liquid on top.
+FILL = np.ones(len(things.THINGS), np.float32)
+for _liquid in (things.WATER, things.LAVA):
+    FILL[_liquid : _liquid + things.FALLING_LEVEL] = np.arange(8, 0, -1) / 9
+FILL[[things.SNOW_LAYER, things.LILY_PAD, things.TORCH]] = 1 / 8, 1 / 64, 10 / 16
+
+_INTS = "x y z address block medium dug crack_stage variant dye_seed"
+_FLOATS = "pixel gamma daylight sunshine sun_x sun_y fog_density cloud_x cloud_z"
+# `eye` is within the cell (x, y, z). `right` and `up` reach half the frame's height.
+_VECTORS = "eye forward right up sky fog cast"
+VIEW = np.dtype(
+    [(name, np.int32) for name in _INTS.split()]
+    + [(name, np.float32) for name in _FLOATS.split()]
+    + [(name, np.float32, 3) for name in _VECTORS.split()]
+    + [("ceilings", np.float32, RINGS)]  # above the eye, of the chunks in each ring around it
+)
+
+
+@compiled
+def aim(view: View, world: World, height: int) -> None:
+    _place_eye(view, world)
+    _turn(view, world)
+    view.pixel = 2 / height
+    _choose_looks(view, world)
+    _set_weather(view, world)
+    _measure_ceilings(view, world)
+    digging = world.digging
+    view.dug = address_of(digging.x, digging.y, digging.z) if digging.progress > 0 else -1
+    view.crack_stage = min(int(digging.progress * CRACK_STAGES), CRACK_STAGES - 1)
+
+
+@inlined
+def ray_of(view: View, tile: Tile) -> Vector:
+    """Directions that advance one block along the line of sight. No part of one is zero."""
+    level = advanced(triple(view.forward), triple(view.right), load(tile.across))
+    x, y, z = advanced(level, triple(view.up), load(tile.upward))
+    return _not_zero(x), _not_zero(y), _not_zero(z)
+
+
+@inlined
+def eye_from(view: View, address: Ints) -> Vector:
+    """The eye's place, measured from the lowest corner of a cell."""
+    x, z = address & 15 | address >> 12 & 0xF0, address >> 4 & 15 | address >> 16 & 0xF0
+    return (
+        view.eye[0] + ((view.x - x) << 24 >> 24),  # addresses repeat every 256 blocks
+        view.eye[1] + (view.y - (address >> 8 & 255)),
+        view.eye[2] + ((view.z - z) << 24 >> 24),
+    )
+
+
+@inlined
+def _not_zero(value: Floats) -> Floats:
+    return where(absolute(value) < 1e-9, 1e-9, value)
+
+
+@inlined
+def _put(array: np.ndarray, vector: Vector) -> None:
+    array[0], array[1], array[2] = vector
+
+
+@compiled
+def _place_eye(view: View, world: World) -> None:
+    player = world.player
+    height = player.y + world.controls.eye_height
+    x, y, z = math.floor(player.x), math.floor(height), math.floor(player.z)
+    view.x, view.y, view.z, view.address = x, y, z, address_of(x, y, z)
+    _put(view.eye, (player.x - x, height - y, player.z - z))
+    block = block_at(world, x, y, z)
+    covered = things.SHAPE[block_at(world, x, y + 1, z)] == things.LIQUID
+    view.block, view.medium = block, things.AIR
+    if things.SHAPE[block] == things.LIQUID and (covered or height - y < FILL[block]):
+        view.medium = things.WATER if things.IS_WATER[block] else things.LAVA
+
+
+@compiled
+def _turn(view: View, world: World) -> None:
+    degrees = FIELD_OF_VIEW * world.controls.fov_scale * _varied(world, 0, 0.08)
+    if view.medium == things.WATER:
+        degrees *= 6 / 7
+    spread = math.tan(math.radians(degrees) / 2)
+    yaw, pitch = math.radians(world.player.yaw), math.radians(world.player.pitch)
+    x, z, level, down = -math.sin(yaw), math.cos(yaw), math.cos(pitch), math.sin(pitch)
+    _put(view.forward, (x * level, -down, z * level))
+    _put(view.right, scaled((-z, 0.0, x), spread))
+    _put(view.up, scaled((x * down, level, z * down), spread))
+
+
+@compiled
+def _luck(world: World, trait: int) -> int:
+    """31 random bits that belong to a world's looks."""
+    return np.int64(
+        scramble(scramble(np.uint64(world.seed)) + np.uint64(trait + 1)) >> np.uint64(33)
+    )
+
+
+@compiled
+def _varied(world: World, trait: int, spread: float) -> float:
+    """A factor within `spread` of 1, and just 1 in a world with the game's own looks."""
+    return 1 + spread * (_luck(world, trait) / 2**30 - 1) if world.rules.random_looks else 1.0
+
+
+@compiled
+def _choose_looks(view: View, world: World) -> None:
+    random = world.rules.random_looks
+    view.variant = _luck(world, 1) % VARIANTS if random else 0
+    view.dye_seed = _luck(world, 2) | 1 if random else 0
+    view.gamma = GAMMA * _varied(world, 3, 0.4)
+    _put(view.cast, (_varied(world, 4, 0.08), _varied(world, 5, 0.08), _varied(world, 6, 0.08)))
+
+
+@compiled
+def _set_weather(view: View, world: World) -> None:
+    angle, day = sun_angle(world.time), daylight(world.time)
+    view.sun_x, view.sun_y, view.daylight = -math.sin(angle), math.cos(angle), day
+    view.sunshine = 0.2 + 0.8 * min(max(2 * math.cos(angle) + 0.2, 0.0), 1.0)
+    sky = scaled(times(SKY_COLOUR, triple(view.cast)), day)
+    fog = blend(scaled(HAZE_COLOUR, 0.94 * day + 0.06), sky, 0.23)
+    view.fog_density = 0.0
+    if view.medium != things.AIR:
+        fog, view.fog_density = (WATER_FOG, 0.1) if view.medium == things.WATER else (LAVA_FOG, 2.0)
+    _put(view.sky, sky)
+    _put(view.fog, scaled(fog, _fog_brightness(view, world)))
+    # The pattern of clouds repeats, so these stay small enough for a float32.
+    drift = _luck(world, 7) + CLOUD_SPEED * world.tick
+    view.cloud_x = (world.player.x + drift) % CLOUD_PERIOD
+    view.cloud_z = (world.player.z + _luck(world, 8)) % CLOUD_PERIOD
+
+
+@compiled
+def _fog_brightness(view: View, world: World) -> float:
+    """The game dims its fog for a player who stands in the shade, or deep down."""
+    cell = cell_at(world, view.x, math.floor(world.player.y), view.z)
+    if things.IS_SOLID[cell & BLOCK_BITS]:
+        cell = cell_at(world, view.x, view.y, view.z)
+    level = max(sky_of(cell) - sky_light_lost(world.time), cell >> GLOW_SHIFT)
+    return (0.1 + 0.9 * level / (60 - 3 * level)) * min(world.player.y / 32, 1.0) ** 2
+
+
+@compiled
+def _measure_ceilings(view: View, world: World) -> None:
+    x, z = world.player.x, world.player.z
+    for ring in range(RINGS):
+        view.ceilings[ring] = 0.0
+    for cz in range((view.z - VIEW_DISTANCE) >> 4, ((view.z + VIEW_DISTANCE) >> 4) + 1):
+        for cx in range((view.x - VIEW_DISTANCE) >> 4, ((view.x + VIEW_DISTANCE) >> 4) + 1):
+            dx, dz = max(abs(cx * 16 + 8 - x) - 8, 0.0), max(abs(cz * 16 + 8 - z) - 8, 0.0)
+            gap = math.sqrt(dx * dx + dz * dz)
+            if gap < REACH:
+                ring = int(gap / RING_WIDTH)
+                ceiling = world.chunks[slot_of(cx, cz)].top - view.y - view.eye[1]
+                view.ceilings[ring] = max(view.ceilings[ring], ceiling)
