@@ -206,7 +206,7 @@ def gather(typing: Any, array: Any, indices: Any) -> Any:
     """`array.flat[indices]`, of unsigned or 32-bit ints. An array of records is read as bytes."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        element = ir.IntType(getattr(array.dtype, "bitwidth", 8))
+        element = ir.IntType(8 if isinstance(array.dtype, types.Record) else array.dtype.bitwidth)
         data = _data(context, builder, array, values[0], element)
         result = _INT_VECTOR(ir.Undefined)
         for lane in range(LANES):

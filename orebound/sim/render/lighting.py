@@ -47,7 +47,7 @@ def smooth_light(
     u: Floats,
     v: Floats,
 ) -> Vector:
-    """Each corner of a cube's face averages the four cells before it. Others take their own cell."""
+    """Each corner of a cube's face averages the four cells before it. Others use their own."""
     normal = on_axis(face, (X_BITS, Y_BITS, Z_BITS)) & cube
     along_u = where(face == FACE_X, Z_BITS, X_BITS) & cube
     along_v = where(face == FACE_Y, Z_BITS, Y_BITS) & cube

@@ -54,6 +54,7 @@ CONTROLS = _record(
     flags="sprinting sneaking was_forward",
 )
 DIGGING = _record(ints="x y z tool wait", floats="progress")  # progress is 0 when idle, up to 1
+DEBRIS = _record(ints="x y z block tick")  # the last block that the player broke, and when
 HUNGER = _record(ints="food timer", floats="saturation exhaustion")
 STACK = _record(ints="thing amount wear")
 SHOWN = _record(ints="held", inventory=(np.int64, len(INVENTORY_ITEMS)))
@@ -63,7 +64,7 @@ DOUBTS = _record(
     ints="first count",
     flags="overflowed",
     addresses=(np.int32, MAX_DOUBTS),  # a ring
-    slots=(np.bool_, WINDOW * WINDOW),  # chunks with doubts for which the ring had no room
+    slots=(np.uint8, WINDOW * WINDOW),  # chunks with doubts for which the ring had no room
 )
 CHUNK = _record(
     ints="cx cz top",  # only sunlit air lies at or above `top`
@@ -80,6 +81,7 @@ WORLD = _record(
     player=ENTITY,
     controls=CONTROLS,
     digging=DIGGING,
+    debris=DEBRIS,
     hunger=HUNGER,
     stacks=(STACK, INVENTORY_SLOTS),  # the first is in hand
     most_held=(np.int64, len(THINGS)),

@@ -1,0 +1,46 @@
+"""Small worlds built straight from arrays of blocks, indexed [x, y, z]."""
+
+import numpy as np
+
+from orebound.sim.compiled import kernel
+from orebound.sim.world.cells import set_block
+from orebound.sim.world.chunks import install_chunks
+from orebound.sim.world.light import block_light, settle_light, sky_light
+from orebound.sim.world.state import EYE_HEIGHT, allocate
+
+
+def world_of(blocks, corner=(0, 0), order=None):
+    """`corner` is the chunk (cx, cz) that holds blocks[0, 0, 0]."""
+    across, height, deep = blocks.shape
+    chunks = blocks.reshape(across // 16, 16, height, deep // 16, 16).transpose(0, 3, 2, 4, 1)
+    chunks = chunks.reshape(-1, height, 16, 16).astype(np.uint8)
+    places = np.argwhere(np.ones((across // 16, deep // 16))) + corner
+    order = np.arange(len(places)) if order is None else order
+    worlds = allocate(1)
+    tops, biomes = np.full(len(places), height), np.zeros((len(places), 16, 16), np.uint8)
+    install_chunks(worlds, 0, places[order].copy(), chunks[order].copy(), tops, biomes)
+    worlds["controls"]["fov_scale"], worlds["time"] = 1, 6000
+    return worlds
+
+
+def look(worlds, eye, yaw=0.0, pitch=0.0):
+    player = worlds["player"]
+    player["x"], player["y"], player["z"] = eye[0], eye[1] - EYE_HEIGHT, eye[2]
+    player["yaw"], player["pitch"], worlds["controls"]["eye_height"] = yaw, pitch, EYE_HEIGHT
+
+
+@kernel
+def edit(worlds, changes):
+    """Each change is x, y, z and a block."""
+    for n in range(len(changes)):
+        set_block(worlds[0], changes[n, 0], changes[n, 1], changes[n, 2], changes[n, 3])
+    settle_light(worlds[0])
+
+
+@kernel
+def read_light(worlds, west, north, out):
+    for x in range(out.shape[1]):
+        for y in range(out.shape[2]):
+            for z in range(out.shape[3]):
+                out[0, x, y, z] = sky_light(worlds[0], west + x, y, north + z)
+                out[1, x, y, z] = block_light(worlds[0], west + x, y, north + z)
