@@ -65,8 +65,8 @@ class Events:
         self._send(f"{phase}_started")
         try:
             job(progress)
-        except (Exception, SystemExit) as error:
-            expected = isinstance(error, OreboundError | SystemExit)
+        except Exception as error:
+            expected = isinstance(error, OreboundError)
             print(error if expected else traceback.format_exc(), file=sys.stderr)
             self._send(f"{phase}_error")
         else:

@@ -1,0 +1,37 @@
+"""The 2021 competition's evaluation entry point. Its test framework imports all three classes."""
+
+from typing import Any
+
+from agents.recipes import find_task
+from orebound.real.episode import MineRLEnv
+from utility.jobs import trained_or_shipped
+
+
+class EpisodeDone(Exception):
+    """Raised in place of an episode's last step."""
+
+
+class Episode:
+    """The framework's view of an env, which is good for one episode."""
+
+    def __init__(self, env: MineRLEnv) -> None:
+        self._env = env
+
+    def reset(self) -> Any:
+        return self._env.reset()
+
+    def step(self, action: dict[str, Any]) -> Any:
+        observation, reward, done, info = self._env.step(action)
+        if done:
+            raise EpisodeDone
+        return observation, reward, done, info
+
+
+class MineRLAgent:
+    """The framework's threads share one."""
+
+    def load_agent(self) -> None:
+        self._agent = trained_or_shipped(find_task("diamond"))
+
+    def run_agent_on_episode(self, single_episode_env: Episode) -> None:
+        self._agent.play(single_episode_env)

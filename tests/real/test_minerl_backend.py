@@ -1,0 +1,144 @@
+"""The backend drives the real minerl client, which talks to our server."""
+
+import socket
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from faults import FAULTS, Saboteur
+
+from orebound.backend import Ending
+from orebound.backends import open_backend
+from orebound.errors import OreboundError
+from orebound.macro import chain, macro
+from orebound.real.backend import MineRLBackend, env_task_for
+from orebound.real.settings import max_worlds, read_settings
+from orebound.task import TASKS
+
+DIAMOND = TASKS["ObtainDiamond"]
+LOOK_AROUND = macro(5, camera=(1, 20))
+
+
+def assert_same(ours, theirs):
+    for name, mine, other in zip(ours._fields, ours, theirs):
+        np.testing.assert_array_equal(mine, other, err_msg=name)
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        replace(TASKS["ObtainIronPickaxeDense"], max_ticks=70, break_speed=10),
+        replace(TASKS["Treechop"], max_ticks=70, frame_size=(24, 40)),
+    ],
+    ids=lambda task: task.name,
+)
+def test_the_two_backends_agree(minerl, serve, task):
+    serve()
+    dig = chain(macro(1, camera=(90, 0)), macro(29, attack=1))
+    with closing(MineRLBackend(task, 2)) as real, closing(open_backend(task, 2, "sim")) as sim:
+        assert_same(real.reset([0, 1], [5, 6]), sim.reset([0, 1], [5, 6]))
+        for caps in ([30, 7], 30, 30, 30):
+            outcome = real.run([1, 0], [dig, dig], caps)
+            assert_same(outcome, sim.run([1, 0], [dig, dig], caps))
+            np.testing.assert_array_equal(real.frames([0, 1]), sim.frames([0, 1]))
+    assert outcome.ending.tolist() == [Ending.TRUNCATED] * 2
+    assert outcome.peaks.any() == task.obtain
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_ends_at_the_last_good_tick_and_play_goes_on(minerl, serve, monkeypatch, fault):
+    monkeypatch.setenv("OREBOUND_MINERL_TIMEOUT", "2" if fault == "stall" else "60")
+    serve(Saboteur({4: fault}))
+    with closing(MineRLBackend(DIAMOND)) as backend:
+        backend.reset([0], [1])
+        broken = backend.run([0], [LOOK_AROUND])
+        last_frame = backend.frames([0])
+        backend.reset([0], [1])
+        again = backend.run([0], [LOOK_AROUND], 3)
+        np.testing.assert_array_equal(last_frame, backend.frames([0]))
+    assert (broken.ending[0], again.ending[0]) == (Ending.FAULTED, Ending.RUNNING)
+    assert_same(broken._replace(ending=again.ending), again)
+
+
+def test_repeated_failure_is_an_error(minerl, serve, monkeypatch):
+    monkeypatch.setattr("orebound.real.instance.Instance._pause", lambda self: 0)
+    serve(Saboteur(dict.fromkeys(range(2, 11, 2), "drop")))
+    with closing(MineRLBackend(DIAMOND)) as backend:
+        for _ in range(5):
+            backend.reset([0], [1])
+            assert backend.run([0], [LOOK_AROUND]).ticks[0] == 1
+        with pytest.raises(OreboundError, match="failed 5 times in a row"):
+            backend.reset([0], [1])
+
+
+def test_a_port_where_nothing_listens_is_named_and_nothing_is_launched(minerl, monkeypatch):
+    launches = []
+    monkeypatch.setattr(minerl.env.malmo.InstanceManager, "get_instance", launches.append)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        port = deaf.getsockname()[1]
+        monkeypatch.setenv("OREBOUND_MINERL_PORTS", str(port))
+        with (
+            closing(MineRLBackend(DIAMOND)) as backend,
+            pytest.raises(OreboundError, match=f"port {port}: nothing listens"),
+        ):
+            backend.reset([0], [0])
+    assert not launches
+
+
+def test_the_instance_limit_holds_across_backends(minerl, monkeypatch):
+    monkeypatch.setenv("OREBOUND_MINERL_PORTS", "9001, 9002 9003,9004,")
+    monkeypatch.setenv("MINERL_TRAINING_MAX_INSTANCES", "3")
+    assert max_worlds() == 3
+    with closing(MineRLBackend(DIAMOND, 2)), pytest.raises(OreboundError, match="1 are free"):
+        MineRLBackend(DIAMOND, 2)
+    MineRLBackend(DIAMOND, 3).close()
+
+
+def test_only_the_named_env_is_played(minerl, serve, monkeypatch):
+    monkeypatch.setenv("MINERL_GYM_ENV", "MineRLObtainDiamond-v0")
+    serve(spy := Saboteur({}))
+    with closing(MineRLBackend(TASKS["ObtainDiamondDense"])) as backend:
+        backend.reset([0], [0])
+    assert b"<Summary>MineRLObtainDiamond-v0<" in spy.missions[0]
+
+
+@pytest.mark.parametrize(
+    ("task", "only_env", "named"),
+    [
+        (replace(DIAMOND, world=Path("save"), random_looks=True), None, "world, random_looks"),
+        (replace(DIAMOND, max_ticks=20000), None, "max_ticks"),
+        (replace(DIAMOND, rewards={"apple": 1}), None, "rewards"),
+        (replace(DIAMOND, break_speed=100), "MineRLObtainDiamond-v0", "break_speed"),
+        (TASKS["Treechop"], "MineRLObtainDiamond-v0", "MINERL_GYM_ENV.*kit, terrain"),
+        (TASKS["Sandbox"], None, "MineRLSandbox-v0"),
+        (DIAMOND, "MineRLObtainDiamondVectorObf-v0", "VectorObf"),
+    ],
+)
+def test_what_the_game_cannot_honour_is_named(task, only_env, named):
+    with pytest.raises(OreboundError, match=named):
+        env_task_for(task, only_env)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("OREBOUND_MINERL_PORTS", "9000,host:1"),
+        ("OREBOUND_MINERL_PORTS", "70000"),
+        ("OREBOUND_MINERL_TIMEOUT", "nan"),
+        ("MINERL_TRAINING_MAX_INSTANCES", "0"),
+    ],
+)
+def test_a_bad_variable_is_named(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(OreboundError, match=name):
+        read_settings()
+
+
+def test_a_missing_minerl_is_an_error(monkeypatch):
+    monkeypatch.setitem(sys.modules, "minerl.env.malmo", None)
+    with pytest.raises(OreboundError, match=r"install_minerl\.sh"):
+        open_backend(DIAMOND, 1, "minerl")

@@ -1,0 +1,54 @@
+import pytest
+
+from orebound.errors import OreboundError
+from orebound.real import client
+from orebound.real.backend import ENV_TASKS
+from orebound.real.mission import task_from_xml
+
+PLAIN = """<Mission xmlns="http://ProjectMalmo.microsoft.com">
+  <ServerSection><ServerHandlers><DefaultWorldGenerator/></ServerHandlers></ServerSection>
+  <AgentSection mode="Survival"><AgentHandlers>{}</AgentHandlers></AgentSection>
+</Mission>"""
+
+
+@pytest.mark.parametrize("task", ENV_TASKS.values(), ids=ENV_TASKS)
+def test_minerl_s_own_missions_are_our_tasks(minerl, task):
+    assert task_from_xml(client.env_spec(task).to_xml()) == task
+
+
+def test_every_handler_that_is_not_honoured_is_named(minerl):
+    xml = minerl.herobraine.envs.MINERL_NAVIGATE_V0.to_xml()
+    with pytest.raises(OreboundError) as refusal:
+        task_from_xml(xml)
+    for name in ("NavigationDecorator", "ObservationFromCompass", "compass'", "TouchingBlockType"):
+        assert name in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("xml", "cause"),
+    [
+        (PLAIN.format('<VideoProducer want_depth="true"/>'), "want_depth"),
+        (
+            PLAIN.format("<VideoProducer><Width>9999</Width><Height>1</Height></VideoProducer>"),
+            "4096",
+        ),
+        (PLAIN.format("<PlaceCommands><ModifierList/></PlaceCommands>"), "ModifierList"),
+        (PLAIN.format('<RewardForPossessingItem sparse="false"/>'), "excludeLoops"),
+        (PLAIN.format("<BreakSpeedMultiplier>nan</BreakSpeedMultiplier>"), "break_speed"),
+        (PLAIN.format("<PauseCommand/><PauseCommand/><StartTime>1</StartTime>" * 2), "twice"),
+        (PLAIN.replace("Generator/", 'Generator seed="3"/'), "seed"),
+        (PLAIN.replace("Generator/", "Generator generatorOptions='{\"seaLevel\":1}'/"), "Options"),
+        (PLAIN.replace("Survival", "Creative"), "Creative"),
+        (PLAIN.replace("</Mission>", "<AgentSection/></Mission>"), "one AgentSection"),
+        (PLAIN.replace("<DefaultWorldGenerator/>", ""), "no world generator"),
+        (PLAIN.format("<Time>" * 5000 + "<Deep/>" + "</Time>" * 5000), "Deep"),
+        ('<!DOCTYPE Mission [<!ENTITY a "b">]>' + PLAIN, "not plain XML"),
+        (PLAIN[:-3], "not plain XML"),
+        (b"\xff\xfe\x00", "not plain XML"),
+        ("<Other/>", "no Mission"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "<" not in value else "",
+)
+def test_refusals_name_their_cause(xml, cause):
+    with pytest.raises(OreboundError, match=cause):
+        task_from_xml(xml)

@@ -1,0 +1,126 @@
+import socket
+import struct
+from contextlib import ExitStack, closing
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from orebound.backends import open_backend
+from orebound.errors import OreboundError
+from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS
+from orebound.macro import chain, macro, to_action
+from orebound.real.serve import wire
+from orebound.real.serve.commands import Controls
+from orebound.real.serve.conversation import HELLO, OK
+from orebound.real.serve.server import MAX_CLIENTS, Server
+from orebound.task import TASKS
+
+MISSION = (
+    b"""<MissionInit><Mission><DefaultWorldGenerator/><AgentSection/></Mission></MissionInit>"""
+)
+TOKEN = b"episode:0:0:1:true:7"
+STEP = b"<StepClient0>forward 1</StepClient0 >"
+
+
+def earns(simulator, seed, ticks):
+    simulator.reset([0], [seed])
+    return simulator.run([0], [ticks]).reward[0]
+
+
+def test_minerl_sees_what_the_simulator_shows(served_port, gym_on):
+    gym = gym_on(served_port)
+    chop = chain(macro(40, forward=1, jump=1), macro(70, attack=1), macro(1, camera=(15, 0)))
+    use = [macro(3, craft=item) for item in ("planks", "stick")] + [macro(3, equip="air")]
+    ticks = chain(chop, chop, macro(20, forward=1), *use, macro(5, camera=(7.3, -33.1), sprint=1, left=1))
+    env = gym.make("MineRLObtainDiamond-v0")
+    with closing(env), closing(open_backend(TASKS["ObtainDiamond"], 1, "sim")) as simulator:
+        seed = next(seed for seed in range(500) if earns(simulator, seed, ticks) >= 1 + 2 + 4)
+        env.seed(seed)
+        seen, expected = env.reset(), simulator.reset([0], [seed])
+        for tick in ticks:
+            np.testing.assert_array_equal(seen["pov"], simulator.frames([0])[0])
+            seen, reward, done, info = env.step(to_action(tick))
+            expected = simulator.run([0], [tick[None]])
+            assert (reward, done, info) == (expected.reward[0], False, {})
+            assert [seen["inventory"][item] for item in INVENTORY_ITEMS] == [*expected.inventory[0]]
+            assert seen["equipped_items"]["mainhand"]["type"] == HELD_TYPES[expected.held[0]]
+
+
+def join(server, *messages):
+    connection = socket.create_connection(("127.0.0.1", server.port))
+    wire.send(connection, *messages)
+    return connection
+
+
+def start_playing(server):
+    connection = join(server, HELLO, MISSION, TOKEN)
+    assert wire.receive(connection, 60) == OK
+    return connection
+
+
+def step(connection):
+    wire.send(connection, STEP)
+    frame, _, _ = (wire.receive(connection, 60) for _ in range(3))
+    return frame
+
+
+def test_sixteen_clients_play_at_once_and_the_next_is_told(serve, monkeypatch):
+    server = serve()
+    with ExitStack() as stack:
+        clients = [stack.enter_context(start_playing(server)) for _ in range(MAX_CLIENTS)]
+        for _ in range(3):
+            assert len({step(client) for client in clients}) == 1  # same seed, separate worlds
+        with monkeypatch.context() as patch:
+            patch.setattr("orebound.real.serve.server.SEAT_WAIT", 0)
+            assert b"16 clients" in wire.receive(stack.enter_context(join(server, HELLO)), 60)
+        clients[0].close()
+        start_playing(server).close()
+
+
+def test_bad_clients_are_refused_and_the_others_carry_on(serve, caplog):
+    server = serve()
+    cases = {
+        "greeting": [b"GET / HTTP/1.1"],
+        "unknown message": [HELLO, b"\xff<Nothing/>"],
+        "no mission": [HELLO, STEP],
+        "not plain XML": [HELLO, MISSION[:-3], TOKEN],
+        "Compass": [HELLO, MISSION.replace(b"<AgentS", b"<Compass/><AgentS"), TOKEN],
+        "token": [HELLO, MISSION, b"episode:1:0:2:true"],
+        "over the limit": [HELLO],
+    }
+    with start_playing(server) as good:
+        for cause, messages in cases.items():
+            with join(server, *messages) as bad:
+                if cause == "over the limit":
+                    bad.sendall(struct.pack("!I", 2**32 - 1))
+                assert cause in wire.receive(bad, 60).decode()
+                assert bad.recv(1) == b""
+            assert cause in caplog.text
+            assert len(step(good)) == 64 * 64 * 3
+
+
+def test_a_port_in_use_is_named(serve):
+    port = serve().port
+    with pytest.raises(OreboundError, match=f"127.0.0.1:{port}"):
+        Server(port)
+
+
+def test_commands_read_as_in_the_game():
+    controls = Controls()
+    first = controls.tick("forward 1\ncamera 500 350\ncraftNearby furnace\ncraft 3\njump True")
+    assert (first == macro(forward=1, camera=(180, -10), nearbyCraft="furnace")).all()
+    assert (controls.tick("") == macro(forward=1)).all()
+    with pytest.raises(OreboundError, match="place log"):
+        controls.tick("place log")
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.sampled_from(["camera", "camera 1", "place", "jump", ""]), st.text("01-. enaif\n\0é²") | st.floats())
+def test_any_command_is_a_tick_or_a_refusal(verb, value):
+    try:
+        tick = Controls().tick(f"{verb} {value}")
+    except OreboundError:
+        return
+    assert np.abs(tick).max() <= 180
