@@ -9,7 +9,8 @@ GONE = lambda game: game.block(*AHEAD) in ("air", "flowing_water", "water")  # n
 def facing(name, tool="hand", *boxes, **options):
     kit = {} if tool == "hand" else {tool: 1}
     target = block("stone", 0, 10, 2), block(name, *AHEAD)
-    return Sandbox(*boxes, *target, inventory=kit, pitch=5, **options).do(2)
+    rules = {"max_ticks": 10**6, **options}
+    return Sandbox(*boxes, *target, inventory=kit, pitch=5, rules=rules).do(2)
 
 
 def test_dig_times_and_harvests_match_the_reference(oracle):
@@ -90,4 +91,4 @@ def test_the_three_stones_count_as_stone_and_not_cobblestone():
 
 
 def test_break_speed_fells_a_log_in_one_tick():
-    assert GONE(facing("log", rules={"break_speed": 100}).do(attack=1))
+    assert GONE(facing("log", break_speed=100).do(attack=1))
