@@ -33,7 +33,9 @@ def test_minerl_sees_what_the_simulator_shows(served_port, gym_on):
     gym = gym_on(served_port)
     chop = chain(macro(40, forward=1, jump=1), macro(70, attack=1), macro(1, camera=(15, 0)))
     use = [macro(3, craft=item) for item in ("planks", "stick")] + [macro(3, equip="air")]
-    ticks = chain(chop, chop, macro(20, forward=1), *use, macro(5, camera=(7.3, -33.1), sprint=1, left=1))
+    ticks = chain(
+        chop, chop, macro(20, forward=1), *use, macro(5, camera=(7.3, -33.1), sprint=1, left=1)
+    )
     env = gym.make("MineRLObtainDiamond-v0")
     with closing(env), closing(open_backend(TASKS["ObtainDiamond"], 1, "sim")) as simulator:
         seed = next(seed for seed in range(500) if earns(simulator, seed, ticks) >= 1 + 2 + 4)
@@ -117,7 +119,10 @@ def test_commands_read_as_in_the_game():
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.sampled_from(["camera", "camera 1", "place", "jump", ""]), st.text("01-. enaif\n\0é²") | st.floats())
+@given(
+    st.sampled_from(["camera", "camera 1", "place", "jump", ""]),
+    st.text("01-. enaif\n\0é²") | st.floats(),
+)
 def test_any_command_is_a_tick_or_a_refusal(verb, value):
     try:
         tick = Controls().tick(f"{verb} {value}")
