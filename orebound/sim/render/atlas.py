@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound.game.biomes import BIOMES
-from orebound.game.things import THINGS
+from orebound.game.things import PLANT, SHAPE, THINGS
 from orebound.sim.render.looks import paint_things
 from orebound.sim.render.textures import CRACK_STAGES, SIZE, Image, Painter, rgb
 
@@ -64,7 +64,8 @@ def all_texels() -> Texels:
     return np.stack([_mipmaps(_paint(variant)[0]) for variant in range(VARIANTS)])
 
 
-TEXTURE_OF = _paint(0)[1]
-SHEET_TEXTURE = TEXTURE_OF[0, :, SIDE].copy()  # a plant is clear in the same places in any biome
-FIRST_CRACK = int(TEXTURE_OF.max()) + 1
-TEXTURE_COUNT = FIRST_CRACK + CRACK_STAGES
+_IMAGES, TEXTURE_OF = _paint(0)
+FIRST_CRACK, TEXTURE_COUNT = len(_IMAGES) - CRACK_STAGES, len(_IMAGES)
+# By [thing, row], a bit for each column in which a plant is not clear.
+_OPAQUE = _IMAGES[TEXTURE_OF[0, :, SIDE]].any(axis=-1) & (SHAPE == PLANT)[:, None, None]
+OUTLINES = (_OPAQUE << np.arange(SIZE)).sum(axis=-1).astype(np.int32)

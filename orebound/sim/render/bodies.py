@@ -27,19 +27,17 @@ from orebound.sim.render.lanes import (
     Floats,
     Mask,
     any_lane,
-    floats,
     inlined,
     ints,
     load,
     store,
     where,
 )
-from orebound.sim.render.lighting import face_shade, light_colour
+from orebound.sim.render.lighting import face_shade, light_at
 from orebound.sim.render.models import COLOURS, FIRST_BOX, MIDDLES, SIZES
 from orebound.sim.render.shapes import meet_box
 from orebound.sim.render.surfaces import face_point, mip_level, texel_at, texture_of
 from orebound.sim.render.view import REACH, View, ray_of
-from orebound.sim.world.light import block_light, sky_light
 from orebound.sim.world.state import Entity, World
 
 _NEAREST = 0.05  # the game draws nothing closer to the eye
@@ -113,9 +111,7 @@ def _draw_body(
     eye = scaled(_turned(feet, sine, cosine), -growth)
     ray = scaled(_turned(ray_of(view, tile), sine, cosine), growth)
     x, y, z = math.floor(entity.x), math.floor(entity.y + entity.height / 2), math.floor(entity.z)
-    light = light_colour(
-        view, floats(sky_light(world, x, y, z)), floats(block_light(world, x, y, z))
-    )
+    light = light_at(world, view, x, y, z)
     if entity.kind in (creatures.ITEM, creatures.FALLING_BLOCK):
         _draw_thing(view, texels, tile, entity, eye, ray, light)
     for box in range(FIRST_BOX[entity.kind], FIRST_BOX[entity.kind + 1]):

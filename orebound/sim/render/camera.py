@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from orebound.sim.compiled import compiled, kernel
 from orebound.sim.render.atlas import Texels, all_texels
 from orebound.sim.render.bodies import draw_bodies
+from orebound.sim.render.debris import draw_debris
 from orebound.sim.render.film import (
     DEPTH_UNIT,
     HIT_SHIFT,
@@ -75,17 +76,18 @@ def _draw(
     for n in range(len(indices)):
         world = worlds[indices[n]]
         aim(view, world, out.shape[1])
-        _trace(world, view, texels, film)
+        _trace(world, view, film)
         draw_bodies(world, view, texels, film)
+        draw_debris(world, view, texels, film)
         _shade(world, view, texels, film)
         _develop(film, out[n])
 
 
 @compiled
-def _trace(world: World, view: View, texels: Texels, film: Film) -> None:
+def _trace(world: World, view: View, film: Film) -> None:
     for row in range(film.shape[0]):
         for column in range(film.shape[1]):
-            trace_tile(world, view, texels, film[row, column])
+            trace_tile(world, view, film[row, column])
 
 
 @compiled
@@ -98,10 +100,13 @@ def _shade(world: World, view: View, texels: Texels, film: Film) -> None:
 @compiled
 def _develop(film: Film, frame: Bytes) -> None:
     for y in range(frame.shape[0]):
-        for x in range(frame.shape[1]):
-            lane = y % TILE_HEIGHT * TILE_WIDTH + x % TILE_WIDTH
-            colour = film[y // TILE_HEIGHT, x // TILE_WIDTH].colour[lane]
-            frame[y, x, 0], frame[y, x, 1], frame[y, x, 2] = colour, colour >> 8, colour >> 16
+        first_lane = y % TILE_HEIGHT * TILE_WIDTH
+        for column in range(film.shape[1]):
+            colours, x = film[y // TILE_HEIGHT, column].colour, column * TILE_WIDTH
+            for step in range(TILE_WIDTH):
+                if x + step < frame.shape[1]:
+                    colour, pixel = colours[first_lane + step], frame[y, x + step]
+                    pixel[0], pixel[1], pixel[2] = colour, colour >> 8, colour >> 16
 
 
 @kernel

@@ -12,8 +12,9 @@ Vector = tuple[Floats, Floats, Floats]  # also a colour, from 0 to 1
 
 TILE_HEIGHT, TILE_WIDTH = 2, LANES // 2
 # A face is named by the axis that it looks along. A plant's crossed sheets have none.
-FACE_X, FACE_Y, FACE_Z, SHEET = range(4)
-FACE_BITS = 3
+FACE_X, FACE_Y, FACE_Z, SHEET = 0, 1, 2, 7
+FLAT = 4  # marks a face that is not a cube's, and so is lit by its own cell alone
+AXIS_BITS, FACE_BITS = 3, 7
 # A hit is the cell's address, with the block in the byte above. Zero is a miss.
 HIT_SHIFT, ADDRESS_BITS = 24, 0xFFFFFF
 ENTITY_HIT = -1 << HIT_SHIFT  # has the entity's colour in place of an address

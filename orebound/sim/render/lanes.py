@@ -6,7 +6,7 @@ this runs on any processor.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 from llvmlite import ir
@@ -201,24 +201,39 @@ def store(typing: Any, array: Any, lanes: Any) -> Any:
     return types.void(array, lanes), lower
 
 
+class _VolatileLoad(ir.LoadInstr):
+    def descr(self, text: list[str]) -> None:
+        super().descr(text)
+        text[-1] = text[-1].replace("load", "load volatile", 1)
+
+
+def _scalars(builder: Any, lanes: Any) -> Iterator[Any]:
+    """By way of memory, which is faster than the shuffles that LLVM would choose."""
+    spilled = builder.bitcast(cgutils.alloca_once_value(builder, lanes), _INT.as_pointer())
+    for lane in range(LANES):
+        scalar = _VolatileLoad(builder.block, builder.gep(spilled, [_INT(lane)]))
+        builder._insert(scalar)
+        yield scalar
+
+
 @intrinsic
 def gather(typing: Any, array: Any, indices: Any) -> Any:
     """`array.flat[indices]`, of unsigned or 32-bit ints. An array of records is read as bytes."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        element = ir.IntType(8 if isinstance(array.dtype, types.Record) else array.dtype.bitwidth)
-        data = _data(context, builder, array, values[0], element)
-        result = _INT_VECTOR(ir.Undefined)
-        for lane in range(LANES):
-            index = builder.zext(builder.extract_element(values[1], _INT(lane)), cgutils.intp_t)
+        bits = 8 if isinstance(array.dtype, types.Record) else array.dtype.bitwidth
+        data = _data(context, builder, array, values[0], ir.IntType(bits))
+        result = ir.VectorType(ir.IntType(bits), LANES)(ir.Undefined)
+        for lane, scalar in enumerate(_scalars(builder, values[1])):
+            index = builder.zext(scalar, cgutils.intp_t)
             if context.enable_boundscheck:
                 whole = context.make_array(array)(context, builder, values[0])
                 size = builder.mul(whole.nitems, whole.itemsize)
-                offset = builder.mul(index, index.type(element.width // 8))
+                offset = builder.mul(index, index.type(bits // 8))
                 cgutils.do_boundscheck(context, builder, offset, size)
-            value = builder.zext(builder.load(builder.gep(data, [index])), _INT)
+            value = builder.load(builder.gep(data, [index]))
             result = builder.insert_element(result, value, _INT(lane))
-        return result
+        return result if bits == 32 else builder.zext(result, _INT_VECTOR)
 
     return _INTS(array, indices), lower
 

@@ -5,6 +5,7 @@ from orebound.sim.render.lanes import (
     Floats,
     Ints,
     Mask,
+    any_lane,
     floats,
     gather,
     inlined,
@@ -23,6 +24,7 @@ from orebound.sim.world.cells import (
     Y_BITS,
     Z_BITS,
 )
+from orebound.sim.world.light import block_light, sky_light
 from orebound.sim.world.state import World
 
 # A sample is a cell's cube bit, shadow and glow, moved apart so that four samples can be added.
@@ -70,13 +72,26 @@ def smooth_light(
         centre + _corner(world, plane | right | up, at_right, at_up, front),
     )
     sky = FULL_LIGHT - _between(corners, _SHADOWS, u, v) * (0.25 / 0x100)
-    glow = _between(corners, _GLOWS, u, v) * (0.25 / 0x10000)
-    open_share = 1 - _between(corners, _CUBES, u, v) * _CUBE_DIMMING
-    return scaled(light_colour(view, sky, glow), open_share)
+    shade = (1 - _between(corners, _CUBES, u, v) * _CUBE_DIMMING) * face_shade(face, ray)
+    if view.sunshine == 1 and not any_lane(
+        (corners[0] | corners[1] | corners[2] | corners[3]) & _GLOWS != 0
+    ):
+        white = _gamma(view, _brightness(sky)) * shade  # the commonest case, at a third of the work
+        return white, white, white
+    return scaled(
+        _light_colour(view, sky, _between(corners, _GLOWS, u, v) * (0.25 / 0x10000)), shade
+    )
 
 
 @inlined
-def light_colour(view: View, sky_level: Floats, glow_level: Floats) -> Vector:
+def light_at(world: World, view: View, x: int, y: int, z: int) -> Vector:
+    return _light_colour(
+        view, floats(sky_light(world, x, y, z)), floats(block_light(world, x, y, z))
+    )
+
+
+@inlined
+def _light_colour(view: View, sky_level: Floats, glow_level: Floats) -> Vector:
     """Sky light turns blue at night, and block light is warm."""
     sky = _brightness(sky_level) * (view.sunshine * 0.95 + 0.05)
     glow = _brightness(glow_level) * 1.5

@@ -62,7 +62,7 @@ _OTHER_ITEM = 0x6B5127
 
 def paint_things(painter: Painter) -> dict[int, Look]:
     looks = {thing: Look(painter.grain(*grain)) for thing, grain in _GRAINED.items()}
-    looks |= _ground(painter) | _trees(painter) | _plants(painter) | _made(painter)
+    looks |= _ground(painter) | _trees(painter) | _plants() | _made(painter)
     other = Look(flat(_OTHER_ITEM))
     looks |= {thing: Look(flat(colour)) for thing, colour in _ITEMS.items()}
     return {thing: looks.get(thing, other) for thing in range(len(things.THINGS))}
@@ -71,7 +71,7 @@ def paint_things(painter: Painter) -> dict[int, Look]:
 def _ground(painter: Painter) -> dict[int, Look]:
     stone = painter.grain(0x7D7D7D, 0.095, 1, 3)
     dirt = overlay(painter.grain(0x866043, 0.22), flat(0x7A7A7A), painter.spots(0.02))
-    grass = painter.grain(0x939393, 0.115, tinted=True)
+    grass = painter.grain(0x939393, 0.1, tinted=True)
     cobbles = painter.cobbles(0x7A7A7A)
     water, lava = (
         Look(painter.grain(0x2E43F4, 0.05, 1, 4)),
@@ -106,7 +106,8 @@ def _trees(painter: Painter) -> dict[int, Look]:
     return looks
 
 
-def _plants(painter: Painter) -> dict[int, Look]:
+def _plants() -> dict[int, Look]:
+    painter = Painter(0)  # their outlines are the same under any looks
     vine = overlay(flat(0), painter.grain(0x6F6F6F, 0.2, tinted=True), painter.spots(0.4, 3, 2))
     return {
         things.TALLGRASS: Look(painter.blades(0x8A8A8A, 11), tint="grass_tint"),

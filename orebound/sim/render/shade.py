@@ -4,7 +4,9 @@ from orebound.game import things
 from orebound.sim.render.atlas import Texels
 from orebound.sim.render.film import (
     ADDRESS_BITS,
+    AXIS_BITS,
     FACE_BITS,
+    FLAT,
     HIT_SHIFT,
     SHEET,
     Layer,
@@ -18,8 +20,8 @@ from orebound.sim.render.film import (
     times,
     unpack,
 )
-from orebound.sim.render.lanes import any_lane, floats, gather, inlined, load, store, where
-from orebound.sim.render.lighting import face_shade, smooth_light
+from orebound.sim.render.lanes import any_lane, floats, inlined, load, store, where
+from orebound.sim.render.lighting import smooth_light
 from orebound.sim.render.sky import fogged, sky_colour
 from orebound.sim.render.surfaces import (
     biome_at,
@@ -31,7 +33,6 @@ from orebound.sim.render.surfaces import (
     texture_of,
 )
 from orebound.sim.render.view import View, eye_from, ray_of
-from orebound.sim.world.cells import BARE_CELL, CUBE_BIT
 from orebound.sim.world.state import World
 
 _WATER_COVER = 0.7
@@ -44,9 +45,9 @@ def shade_tile(world: World, view: View, texels: Texels, tile: Tile) -> None:
     colour = (floats(0), floats(0), floats(0))
     if any_lane(hit == 0):
         colour = sky_colour(view, ray)
-    if any_lane(hit):
+    if any_lane(hit < 0):
         body = fogged(view, unpack(hit), distance_of(tile.solid))
-        colour = blend(colour, body, where(hit, 1.0, 0.0))
+        colour = blend(colour, body, where(hit < 0, 1.0, 0.0))
     for is_water in range(2):
         layer = tile.water if is_water else tile.solid
         shows = (load(layer.hit) > 0) & (load(layer.depth) <= load(tile.solid.depth))
@@ -60,18 +61,17 @@ def shade_tile(world: World, view: View, texels: Texels, tile: Tile) -> None:
 
 @inlined
 def _block_colour(world: World, view: View, texels: Texels, layer: Layer, ray: Vector) -> Vector:
-    hit, distance, face = load(layer.hit), distance_of(layer), load(layer.depth) & FACE_BITS
+    hit, distance, depth = load(layer.hit), distance_of(layer), load(layer.depth)
+    face, cube = depth & AXIS_BITS, depth & FLAT == 0
     hit &= hit > 0
     address, block = hit & ADDRESS_BITS, hit >> HIT_SHIFT
     u, v = face_point(face, advanced(eye_from(view, address), ray, distance))
-    level = mip_level(view, ray, distance, face) & (face != SHEET)
+    level = mip_level(view, ray, distance, face) & (depth & FACE_BITS != SHEET)
     texture = texture_of(biome_at(world, address), block, face, ray)
     colour = unpack(texel_at(view, texels, texture, u, v, level))
     if any_lane(address == view.dug):
         colour = cracked(view, texels, colour, address == view.dug, u, v, level)
     if view.dye_seed:
         colour = dyed(view, colour, block)
-    cube = gather(BARE_CELL, block) >= CUBE_BIT
     light = smooth_light(world, view, address, cube, face, ray, u, v)
-    shade = where(block == things.TORCH, 1.0, face_shade(face, ray))
-    return fogged(view, scaled(times(colour, light), shade), distance)
+    return fogged(view, times(colour, light), distance)

@@ -6,6 +6,7 @@ from orebound.sim.render.lanes import (
     absolute,
     any_lane,
     clamp,
+    floats,
     floor,
     gather,
     inlined,
@@ -19,6 +20,7 @@ from orebound.sim.render.textures import CLOUDS
 from orebound.sim.render.view import CLOUD_WIDTH, View
 from orebound.sim.world.state import VIEW_DISTANCE
 
+_FOG_START = 0.75 * VIEW_DISTANCE
 _DOME_HEIGHT = 16.0  # the game's sky is a ceiling this far above the eye, fading into the fog
 _CLOUD_HEIGHT, _CLOUD_REACH, _CLOUD_COVER = 128.0, 4.0 * VIEW_DISTANCE, 0.8
 _CLOUDS_ACROSS = len(CLOUDS)
@@ -32,7 +34,13 @@ def fogged(view: View, colour: Vector, distance: Floats) -> Vector:
         for _ in range(4):
             clear *= clear  # to the 16th power, which is close to exp(-density * distance)
         return blend(triple(view.fog), colour, clear)
-    return blend(colour, triple(view.fog), clamp(distance * (4 / VIEW_DISTANCE) - 3, 0.0, 1.0))
+    if not any_lane(distance > _FOG_START):
+        return colour
+    return blend(
+        colour,
+        triple(view.fog),
+        clamp((distance - _FOG_START) * (1 / (VIEW_DISTANCE - _FOG_START)), 0.0, 1.0),
+    )
 
 
 @inlined
@@ -41,7 +49,23 @@ def sky_colour(view: View, ray: Vector) -> Vector:
     colour = blend(triple(view.sky), triple(view.fog), haze)
     if view.fog_density > 0:
         return fogged(view, colour, haze * VIEW_DISTANCE)
+    if view.twilight > 0:
+        colour = _with_twilight(view, colour, ray)
     return _with_clouds(view, _with_sun_and_moon(view, colour, ray), ray)
+
+
+@inlined
+def _with_twilight(view: View, colour: Vector, ray: Vector) -> Vector:
+    """A band along the horizon, on the side of the rising or setting sun."""
+    sunward = maximum(ray[0] * view.sun_x, 1e-6)
+    off_centre = sqrt(
+        ray[2] * ray[2] * 0.2 + (ray[1] / view.twilight) * (ray[1] / view.twilight) * 6
+    )
+    return blend(
+        colour,
+        triple(view.afterglow),
+        view.twilight * maximum(1 - off_centre / (sunward + off_centre * 0.5), 0),
+    )
 
 
 @inlined
@@ -66,5 +90,5 @@ def _with_clouds(view: View, colour: Vector, ray: Vector) -> Vector:
     x = ints(floor((view.cloud_x + ray[0] * distance) * (1 / CLOUD_WIDTH))) & (_CLOUDS_ACROSS - 1)
     z = ints(floor((view.cloud_z + ray[2] * distance) * (1 / CLOUD_WIDTH))) & (_CLOUDS_ACROSS - 1)
     cover = (gather(CLOUDS, z * _CLOUDS_ACROSS + x) & in_reach) * _CLOUD_COVER
-    grey = 0.7 * (0.9 * view.daylight + 0.1)
+    grey = floats(0.7 * (0.9 * view.daylight + 0.1))
     return blend(colour, fogged(view, (grey, grey, grey), distance), cover)

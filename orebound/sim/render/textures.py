@@ -41,6 +41,15 @@ class Painter:
         patches = sum(tall_patches[:, COLUMN[0] - step] for step in range(wide))
         return (patches - patches.mean()) / patches.std()
 
+    def even_noise(self, size: int) -> Image:
+        """Without larger blotches, so that from afar it looks plain."""
+        noise = self.noise(size, size)
+        shifts = [(rows, columns) for rows in (-2, 0, 2) for columns in (-2, 0, 2)]
+        noise -= np.mean([np.roll(noise, shift, (0, 1)) for shift in shifts], axis=0)
+        blotches = noise.reshape(4, 4, 4, 4).mean(axis=(1, 3))
+        noise -= 0.7 * blotches.repeat(4, 0).repeat(4, 1)
+        return noise / noise.std()
+
     def spots(self, share: float, tall: int = 1, wide: int = 1) -> NDArray[np.bool_]:
         noise = self.noise(tall, wide)
         return noise >= np.sort(noise, axis=None)[-round(share * noise.size)]
@@ -75,7 +84,10 @@ class Painter:
 
     def leaves(self, colour: int, tinted: bool = False) -> Image:
         """MineRL draws leaves opaque, which turns their gaps black."""
-        return overlay(self.grain(colour, 0.22, 1, 1, tinted), flat(0), self.spots(0.38, 2, 2))
+        height = self.even_noise(2)
+        gaps = height < np.quantile(height, 0.4)
+        shade = 0.85 + 0.2 * height + 0.12 * self.noise()
+        return overlay(flat(colour, shade / shade[~gaps].mean(), tinted), flat(0), gaps)
 
     def turf(self, dirt: Image, grass: Image) -> Image:
         return overlay(dirt, grass, ROW + 0.8 * self.noise()[0] >= 12.6)

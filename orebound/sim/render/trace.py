@@ -1,13 +1,14 @@
 """Walks a tile's rays through the grid of cells, in step, until each has hit or left the world."""
 
 from orebound.game import things
-from orebound.sim.render.atlas import Texels
 from orebound.sim.render.film import (
+    ADDRESS_BITS,
     DEPTH_UNIT,
     FACE_BITS,
     FACE_X,
     FACE_Y,
     FACE_Z,
+    FLAT,
     HIT_SHIFT,
     Tile,
     Vector,
@@ -16,27 +17,36 @@ from orebound.sim.render.film import (
 from orebound.sim.render.lanes import (
     Floats,
     Ints,
+    Mask,
     absolute,
     any_lane,
     gather,
     inlined,
     ints,
+    load,
     maximum,
     minimum,
     sqrt,
     store,
     where,
 )
-from orebound.sim.render.shapes import meet_shapes
-from orebound.sim.render.view import REACH, RING_WIDTH, RINGS, View, ray_of
-from orebound.sim.world.cells import CUBE_BIT, LAYER, X_BITS, Y_BITS, Z_BITS
+from orebound.sim.render.shapes import (
+    FIRST_PLANT,
+    LAST_PLANT,
+    LAST_WATER,
+    is_among,
+    meet_fills,
+    meet_plants,
+)
+from orebound.sim.render.view import REACH, RING_WIDTH, RINGS, View, eye_from, ray_of
+from orebound.sim.world.cells import BLOCK_BITS, CUBE_BIT, LAYER, X_BITS, Y_BITS, Z_BITS
 from orebound.sim.world.state import HEIGHT, VIEW_DISTANCE, World
 
 _NEVER = 4.0 * VIEW_DISTANCE  # far enough, and twice this depth still fits an int32
 
 
 @inlined
-def trace_tile(world: World, view: View, texels: Texels, tile: Tile) -> None:
+def trace_tile(world: World, view: View, tile: Tile) -> None:
     ray = ray_of(view, tile)
     next_x, gap_x = _crossings(view.eye[0], ray[0], FACE_X)
     next_y, gap_y = _crossings(view.eye[1], ray[1], FACE_Y)
@@ -54,24 +64,14 @@ def trace_tile(world: World, view: View, texels: Texels, tile: Tile) -> None:
         meets = (block != medium) & (depth < end) & (depth >= start)
         address = x | y | z
         stops = meets & (block >= CUBE_BIT)
-        end = where(stops, depth, end)
-        hit = where(stops, address | (block ^ CUBE_BIT) << HIT_SHIFT, hit)
-        if any_lane(meets ^ stops):
-            ray = ray_of(view, tile)
-            end, hit, medium = meet_shapes(
-                world,
-                view,
-                texels,
-                tile,
-                ray,
-                meets ^ stops,
-                address,
-                block,
-                depth,
-                end,
-                hit,
-                medium,
+        meets ^= stops
+        if any_lane(meets):
+            shapes, depth, medium = _meet_shapes(
+                world, view, tile, ray, meets, address, block, depth, medium
             )
+            stops |= shapes
+        end = where(stops, depth, end)
+        hit = where(stops, address | block << HIT_SHIFT, hit)
         depth = minimum(minimum(next_x, next_y), next_z)
         if not any_lane(depth < end):
             break
@@ -84,7 +84,52 @@ def trace_tile(world: World, view: View, texels: Texels, tile: Tile) -> None:
         z = (z - (back_z & in_z)) & Z_BITS
         block = gather(world.cells, x | y | z) & 255
     store(tile.solid.depth, where(hit == things.AIR, to_depth(_NEVER, 0), end))
-    store(tile.solid.hit, hit)
+    store(tile.solid.hit, hit & (BLOCK_BITS << HIT_SHIFT | ADDRESS_BITS))
+
+
+@inlined
+def _meet_shapes(
+    world: World,
+    view: View,
+    tile: Tile,
+    ray: Vector,
+    meets: Mask,
+    address: Ints,
+    block: Ints,
+    depth: Ints,
+    medium: Ints,
+) -> tuple[Mask, Ints, Ints]:
+    """For rays that entered other cells than cubes: which stop, at what depth, and their medium."""
+    eye, stops = eye_from(view, address), ints(0)
+    plants = meets & is_among(block, FIRST_PLANT, LAST_PLANT)
+    if any_lane(plants):
+        stops, at = meet_plants(eye, ray, block & plants)
+        depth = where(stops, at, depth)
+    meets ^= plants
+    if any_lane(meets):
+        enters, at = meet_fills(world, eye, ray, address, block & meets)
+        water, air = (
+            meets & is_among(block, things.WATER, LAST_WATER),
+            meets & (block == things.AIR),
+        )
+        if view.medium == things.WATER:
+            wetted = _note_surface(tile, air, address, depth | FLAT)
+        else:
+            wetted = _note_surface(tile, water & enters, address, at)
+        medium = where(air | water & wetted, block, medium)
+        enters &= meets ^ water ^ air
+        stops, depth = stops | enters, where(enters, at, depth)
+    return stops, depth, medium
+
+
+@inlined
+def _note_surface(tile: Tile, crosses: Mask, address: Ints, depth: Ints) -> Mask:
+    """Keeps each ray's first surface of water. Gives the rays that have one."""
+    before = load(tile.water.hit)
+    first = crosses & (before == 0)
+    store(tile.water.hit, where(first, address | things.WATER << HIT_SHIFT, before))
+    store(tile.water.depth, where(first, depth, load(tile.water.depth)))
+    return first | (before != 0)
 
 
 @inlined
@@ -101,9 +146,10 @@ def _span(view: View, ray: Vector) -> tuple[Ints, Ints]:
     level = sqrt(ray[0] * ray[0] + ray[2] * ray[2])
     per_height, height = 1 / ray[1], view.y + view.eye[1]
     clear = 0 * level
-    for ring in range(RINGS):
-        above = view.ceilings[ring] * per_height
-        clear = maximum(clear, where(above * level >= ring * RING_WIDTH, above, 0))
+    if any_lane(ray[1] > 0):
+        for ring in range(RINGS):
+            above = view.ceilings[ring] * per_height
+            clear = maximum(clear, where(above * level >= ring * RING_WIDTH, above, 0))
     leaves = where(ray[1] > 0, clear, -height * per_height)
     enters = where(ray[1] > 0, -height, HEIGHT - height) * per_height
     end = maximum(minimum(minimum(leaves, REACH / level), VIEW_DISTANCE), 0)

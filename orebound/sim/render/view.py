@@ -35,9 +35,9 @@ for _liquid in (things.WATER, things.LAVA):
 FILL[[things.SNOW_LAYER, things.LILY_PAD, things.TORCH]] = 1 / 8, 1 / 64, 10 / 16
 
 _INTS = "x y z address block medium dug crack_stage variant dye_seed"
-_FLOATS = "pixel gamma daylight sunshine sun_x sun_y fog_density cloud_x cloud_z"
+_FLOATS = "pixel gamma daylight sunshine twilight sun_x sun_y fog_density cloud_x cloud_z"
 # `eye` is within the cell (x, y, z). `right` and `up` reach half the frame's height.
-_VECTORS = "eye forward right up sky fog cast"
+_VECTORS = "eye forward right up sky fog afterglow cast"
 VIEW = np.dtype(
     [(name, np.int32) for name in _INTS.split()]
     + [(name, np.float32) for name in _FLOATS.split()]
@@ -145,6 +145,8 @@ def _set_weather(view: View, world: World) -> None:
     view.sunshine = 0.2 + 0.8 * min(max(2 * math.cos(angle) + 0.2, 0.0), 1.0)
     sky = scaled(times(SKY_COLOUR, triple(view.cast)), day)
     fog = blend(scaled(HAZE_COLOUR, 0.94 * day + 0.06), sky, 0.23)
+    _set_twilight(view)
+    fog = blend(fog, triple(view.afterglow), view.twilight * max(view.forward[0] * view.sun_x, 0))
     view.fog_density = 0.0
     if view.medium != things.AIR:
         fog, view.fog_density = (WATER_FOG, 0.1) if view.medium == things.WATER else (LAVA_FOG, 2.0)
@@ -154,6 +156,13 @@ def _set_weather(view: View, world: World) -> None:
     drift = _luck(world, 7) + CLOUD_SPEED * world.tick
     view.cloud_x = (world.player.x + drift) % CLOUD_PERIOD
     view.cloud_z = (world.player.z + _luck(world, 8)) % CLOUD_PERIOD
+
+
+@compiled
+def _set_twilight(view: View) -> None:
+    risen = min(max(view.sun_y / 0.8 + 0.5, 0.0), 1.0)
+    view.twilight = math.sin(risen * math.pi) ** 2 if 0 < risen < 1 else 0.0
+    _put(view.afterglow, (0.7 + 0.3 * risen, 0.2 + 0.7 * risen * risen, 0.2))
 
 
 @compiled
