@@ -20,6 +20,7 @@ from orebound.sim.render.lanes import (
     Mask,
     absolute,
     any_lane,
+    floats,
     gather,
     inlined,
     ints,
@@ -38,7 +39,8 @@ from orebound.sim.render.shapes import (
     meet_fills,
     meet_plants,
 )
-from orebound.sim.render.view import REACH, RING_WIDTH, RINGS, View, eye_from, ray_of
+from orebound.sim.render.skyline import clear_height
+from orebound.sim.render.view import REACH, View, eye_from, ray_of
 from orebound.sim.world.cells import BLOCK_BITS, CUBE_BIT, LAYER, X_BITS, Y_BITS, Z_BITS
 from orebound.sim.world.state import HEIGHT, VIEW_DISTANCE, World
 
@@ -64,14 +66,13 @@ def trace_tile(world: World, view: View, tile: Tile) -> None:
         meets = (block != medium) & (depth < end) & (depth >= start)
         address = x | y | z
         stops = meets & (block >= CUBE_BIT)
-        meets ^= stops
-        if any_lane(meets):
-            shapes, depth, medium = _meet_shapes(
-                world, view, tile, ray, meets, address, block, depth, medium
+        found = address | block << HIT_SHIFT
+        end, hit = where(stops, depth, end), where(stops, found, hit)
+        if any_lane(meets ^ stops):
+            stops, depth, medium = _meet_shapes(
+                world, view, tile, meets ^ stops, address, block, depth, medium
             )
-            stops |= shapes
-        end = where(stops, depth, end)
-        hit = where(stops, address | block << HIT_SHIFT, hit)
+            end, hit = where(stops, depth, end), where(stops, found, hit)
         depth = minimum(minimum(next_x, next_y), next_z)
         if not any_lane(depth < end):
             break
@@ -92,7 +93,6 @@ def _meet_shapes(
     world: World,
     view: View,
     tile: Tile,
-    ray: Vector,
     meets: Mask,
     address: Ints,
     block: Ints,
@@ -100,7 +100,7 @@ def _meet_shapes(
     medium: Ints,
 ) -> tuple[Mask, Ints, Ints]:
     """For rays that entered other cells than cubes: which stop, at what depth, and their medium."""
-    eye, stops = eye_from(view, address), ints(0)
+    eye, ray, stops = eye_from(view, address), ray_of(view, tile), ints(0)
     plants = meets & is_among(block, FIRST_PLANT, LAST_PLANT)
     if any_lane(plants):
         stops, at = meet_plants(eye, ray, block & plants)
@@ -145,12 +145,10 @@ def _span(view: View, ray: Vector) -> tuple[Ints, Ints]:
     """The depths between which rays are in view, within the world's height, and could hit."""
     level = sqrt(ray[0] * ray[0] + ray[2] * ray[2])
     per_height, height = 1 / ray[1], view.y + view.eye[1]
-    clear = 0 * level
+    clear = floats(0)
     if any_lane(ray[1] > 0):
-        for ring in range(RINGS):
-            above = view.ceilings[ring] * per_height
-            clear = maximum(clear, where(above * level >= ring * RING_WIDTH, above, 0))
-    leaves = where(ray[1] > 0, clear, -height * per_height)
+        clear = minimum(clear_height(view.skyline, ray, level), HEIGHT - height)
+    leaves = where(ray[1] > 0, clear, -height) * per_height
     enters = where(ray[1] > 0, -height, HEIGHT - height) * per_height
     end = maximum(minimum(minimum(leaves, REACH / level), VIEW_DISTANCE), 0)
     start = minimum(maximum(enters, 0), _NEVER)

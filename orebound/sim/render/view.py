@@ -10,8 +10,9 @@ from orebound.sim.compiled import compiled
 from orebound.sim.render.atlas import VARIANTS
 from orebound.sim.render.film import Tile, Vector, advanced, blend, scaled, times, triple
 from orebound.sim.render.lanes import Floats, Ints, absolute, inlined, load, where
+from orebound.sim.render.skyline import SECTORS, STEEPNESSES, measure_skyline
 from orebound.sim.render.textures import CLOUDS, CRACK_STAGES
-from orebound.sim.world.cells import BLOCK_BITS, GLOW_SHIFT, address_of, block_at, cell_at, slot_of
+from orebound.sim.world.cells import BLOCK_BITS, GLOW_SHIFT, address_of, block_at, cell_at
 from orebound.sim.world.chance import scramble
 from orebound.sim.world.daylight import daylight, sky_light_lost, sun_angle
 from orebound.sim.world.light import sky_of
@@ -22,7 +23,6 @@ View = Any  # a record of VIEW
 FIELD_OF_VIEW = 130.0  # degrees, from the frame's top to its bottom
 GAMMA = 2.0
 REACH = VIEW_DISTANCE - 2.0  # leaves loaded the cells that light the farthest face
-RINGS, RING_WIDTH = 8, VIEW_DISTANCE // 8
 SKY_COLOUR = (0x79 / 255, 0xA6 / 255, 1.0)
 HAZE_COLOUR = (0xC0 / 255, 0xD8 / 255, 1.0)
 WATER_FOG, LAVA_FOG = (0.02, 0.02, 0.2), (0.6, 0.1, 0.0)
@@ -42,7 +42,7 @@ VIEW = np.dtype(
     [(name, np.int32) for name in _INTS.split()]
     + [(name, np.float32) for name in _FLOATS.split()]
     + [(name, np.float32, 3) for name in _VECTORS.split()]
-    + [("ceilings", np.float32, RINGS)]  # above the eye, of the chunks in each ring around it
+    + [("skyline", np.int32, (SECTORS, STEEPNESSES))]
 )
 
 
@@ -53,7 +53,7 @@ def aim(view: View, world: World, height: int) -> None:
     view.pixel = 2 / height
     _choose_looks(view, world)
     _set_weather(view, world)
-    _measure_ceilings(view, world)
+    measure_skyline(view.skyline, world, world.player.x, view.y + view.eye[1], world.player.z)
     digging = world.digging
     view.dug = address_of(digging.x, digging.y, digging.z) if digging.progress > 0 else -1
     view.crack_stage = min(int(digging.progress * CRACK_STAGES), CRACK_STAGES - 1)
@@ -173,18 +173,3 @@ def _fog_brightness(view: View, world: World) -> float:
         cell = cell_at(world, view.x, view.y, view.z)
     level = max(sky_of(cell) - sky_light_lost(world.time), cell >> GLOW_SHIFT)
     return (0.1 + 0.9 * level / (60 - 3 * level)) * min(world.player.y / 32, 1.0) ** 2
-
-
-@compiled
-def _measure_ceilings(view: View, world: World) -> None:
-    x, z = world.player.x, world.player.z
-    for ring in range(RINGS):
-        view.ceilings[ring] = 0.0
-    for cz in range((view.z - VIEW_DISTANCE) >> 4, ((view.z + VIEW_DISTANCE) >> 4) + 1):
-        for cx in range((view.x - VIEW_DISTANCE) >> 4, ((view.x + VIEW_DISTANCE) >> 4) + 1):
-            dx, dz = max(abs(cx * 16 + 8 - x) - 8, 0.0), max(abs(cz * 16 + 8 - z) - 8, 0.0)
-            gap = math.sqrt(dx * dx + dz * dz)
-            if gap < REACH:
-                ring = int(gap / RING_WIDTH)
-                ceiling = world.chunks[slot_of(cx, cz)].top - view.y - view.eye[1]
-                view.ceilings[ring] = max(view.ceilings[ring], ceiling)
