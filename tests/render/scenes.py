@@ -3,6 +3,7 @@
 import numpy as np
 
 from orebound.sim.compiled import kernel
+from orebound.sim.render.camera import Camera
 from orebound.sim.world.cells import set_block
 from orebound.sim.world.chunks import install_chunks
 from orebound.sim.world.light import block_light, settle_light, sky_light
@@ -44,3 +45,11 @@ def read_light(worlds, west, north, out):
             for z in range(out.shape[3]):
                 out[0, x, y, z] = sky_light(worlds[0], west + x, y, north + z)
                 out[1, x, y, z] = block_light(worlds[0], west + x, y, north + z)
+
+
+def survey(worlds, height=64, width=64):
+    """The frame, the blocks seen and their distances."""
+    frames = np.zeros((1, height, width, 3), np.uint8)
+    blocks, distances = np.zeros(frames.shape[:3], np.uint8), np.zeros(frames.shape[:3], np.float32)
+    Camera(height, width).survey(worlds, np.zeros(1, np.int64), frames, blocks, distances)
+    return frames[0].astype(int), blocks[0], distances[0]

@@ -61,11 +61,12 @@ def test_a_sealed_room_is_dark_but_for_its_torch():
     blocks = np.full(SHAPE, things.STONE)
     blocks[10:30, 5, 8] = things.AIR
     worlds = world_of(blocks, CORNER)
-    edit(worlds, np.array([[*ORIGIN + (10, 5, 8), things.TORCH]]))
+    place = np.add(ORIGIN, (10, 5, 8))
+    edit(worlds, np.array([[*place, things.TORCH]]))
     sky, glow = light_of(worlds)[:, 10:30, 5, 8]
     assert not sky.any()
     assert glow.tolist() == [*range(14, 0, -1), *[0] * 6]
-    edit(worlds, np.array([[*ORIGIN + (10, 5, 8), things.AIR]]))
+    edit(worlds, np.array([[*place, things.AIR]]))
     assert not light_of(worlds).any()
 
 

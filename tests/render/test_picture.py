@@ -1,0 +1,207 @@
+import numpy as np
+import pytest
+from scenes import edit, look, survey, world_of
+
+from orebound.game import creatures, things
+from orebound.sim.render.atlas import SIDE, TEXTURE_OF, all_texels
+from orebound.sim.render.camera import ENTITY_SEEN, Camera
+
+EYE = (24.5, 11.62, 24.5)
+CENTRE = np.s_[30:34, 30:34]
+MIDNIGHT = 18000
+
+
+def field(*blocks, ground=things.STONE, pitch=0.0):
+    """A floor under the player's feet, who faces +z. Each block is x, y, z and what it is."""
+    land = np.zeros((48, 20, 48), np.uint8)
+    land[:, :10] = ground
+    for *place, block in blocks:
+        land[tuple(place)] = block
+    worlds = world_of(land)
+    look(worlds, EYE, pitch=pitch)
+    return worlds
+
+
+def tunnel(*blocks):
+    bore = (24, np.s_[10:12], np.s_[16:28], things.AIR)
+    return field((np.s_[:], np.s_[:], np.s_[:], things.STONE), bore, *blocks)
+
+
+def frame_of(worlds):
+    return survey(worlds)[0]
+
+
+def add_entity(worlds, kind, z, **fields):
+    entity = worlds["entities"][0, worlds["entity_count"][0]]
+    sizes = {"width": creatures.WIDTH[kind], "height": creatures.HEIGHT[kind]}
+    for name, value in {"kind": kind, "x": 24.5, "y": 10, "z": z, **sizes, **fields}.items():
+        entity[name] = value
+    worlds["entity_count"] += 1
+
+
+@pytest.mark.parametrize(
+    ("thing", "colour"),
+    {
+        things.STONE: "7D7D7D",
+        things.DIRT: "866043",
+        things.LOG: "665131",
+        things.BIRCH_LOG: "CECEC9",
+        things.COAL_ORE: "737373",
+        things.IRON_ORE: "87827E",
+        things.GOLD_ORE: "8F8B7C",
+        things.DIAMOND_ORE: "818C8F",
+        things.REDSTONE_ORE: "846B6B",
+        things.LAPIS_ORE: "667086",
+    }.items(),
+)
+def test_textures_have_the_mean_colours_of_the_game(thing, colour):
+    texture = all_texels()[0, TEXTURE_OF[0, thing, SIDE], 0]
+    mean = [(texture >> shift & 255).mean() for shift in (0, 8, 16)]
+    assert mean == pytest.approx(list(bytes.fromhex(colour)), abs=4)
+
+
+@pytest.mark.parametrize(("yaw", "pitch", "shade"), [(0, 90, 1), (0, 0, 0.8), (90, 0, 0.6)])
+def test_a_sunlit_face_is_shaded_by_its_direction(yaw, pitch, shade):
+    walls = (np.s_[:], np.s_[:], 28, things.STONE), (20, np.s_[:], np.s_[:], things.STONE)
+    worlds = field(*walls)
+    look(worlds, (24.5, 14, 24.5), yaw, pitch)
+    assert frame_of(worlds)[28:36, 28:36].mean() == pytest.approx(0x7D * shade, rel=0.04)
+
+
+def test_the_floor_darkens_towards_a_wall():
+    open_floor = frame_of(field(pitch=90))
+    walled = frame_of(field((np.s_[:], 10, 25, things.STONE), pitch=90))
+    share = walled[28:36, 32, 0] / open_floor[28:36, 32, 0]
+    assert share[0] < 0.7
+    assert share[-1] > 0.93
+    assert (np.diff(share) > 0).all()
+
+
+def test_a_tunnel_is_dark_until_a_torch_warms_it():
+    dark = frame_of(tunnel())
+    red, _, blue = frame_of(tunnel((24, 10, 18, things.TORCH))).mean(axis=(0, 1))
+    assert 3 < dark.mean() < 15
+    assert red > 2 * dark.mean()
+    assert red > 1.1 * blue
+
+
+def test_ore_a_few_blocks_away_blurs_into_its_mean_colour():
+    plain = frame_of(field((24, 11, 33, things.STONE)))
+    ore = frame_of(field((24, 11, 33, things.IRON_ORE)))
+    assert 0 < abs(ore - plain).max() < 20
+
+
+def test_the_sky_is_blue_with_a_sun_by_day_and_black_with_a_moon_by_night():
+    worlds = field(pitch=-90)
+    look(worlds, (24.5, 140, 24.5), pitch=-90)  # above the clouds
+    day = frame_of(worlds)
+    worlds["time"] = MIDNIGHT
+    night = frame_of(worlds)
+    assert day[10, 10] == pytest.approx((135, 175, 255), abs=6)
+    assert day[32, 32].tolist() == [255, 255, 255]
+    assert night[10, 10].max() < 8
+    assert night[32, 32].min() > 150
+
+
+def test_clouds_drift():
+    worlds = field(pitch=-90)
+    before = frame_of(worlds)
+    worlds["tick"] = 400
+    assert 0.02 < (frame_of(worlds) != before).any(axis=-1).mean() < 0.5
+
+
+def test_far_land_fades_into_the_fog():
+    worlds = field()
+    shares = []
+    for height in (40, 56, 63):
+        look(worlds, (24.5, 10 + height, 24.5), pitch=90)
+        frame = frame_of(worlds)
+        shares.append((frame[32, 32, 2] - 0x7D) / (frame[0, 0, 2] - 0x7D))
+    assert shares == pytest.approx([0, 0.5, 15 / 16], abs=0.05)
+
+
+def test_water_shows_its_bed_from_above_and_is_murky_from_below():
+    pool = (np.s_[:], np.s_[7:10], np.s_[:], things.WATER)
+    over_sand, blocks, distances = survey(field(pool, ground=things.SAND, pitch=90))
+    worlds = field(pool, pitch=90)
+    assert (blocks[CENTRE] == things.WATER).all()
+    assert distances[32, 32] == pytest.approx(1.62 + 1 / 9, abs=0.01)
+    assert over_sand[CENTRE][..., 0].mean() > frame_of(worlds)[CENTRE][..., 0].mean() + 10
+    look(worlds, (24.5, 8.5, 24.5))
+    below, blocks, _ = survey(worlds)
+    assert (blocks[0, 32], blocks[-1, 32]) == (things.WATER, things.STONE)
+    assert below[32, 32, 2] > 3 * below[32, 32, 0]
+
+
+@pytest.mark.parametrize(
+    ("block", "height"),
+    [(things.LAVA, 8 / 9), (things.WATER + 5, 3 / 9), (things.SNOW_LAYER, 1 / 8)],
+)
+def test_blocks_that_fill_part_of_a_cell(block, height):
+    _, blocks, distances = survey(field((24, 10, 24, block), pitch=90), 65, 65)
+    assert things.NAMES[blocks[32, 32]] in things.NAMES[block]
+    assert distances[32, 32] == pytest.approx(1.62 - height, abs=0.001)
+
+
+@pytest.mark.parametrize("plant", np.flatnonzero(things.SHAPE == things.PLANT))
+def test_a_plant_hides_only_part_of_what_is_behind_it(plant):
+    solid = survey(field((24, 11, 25, things.LOG)))[1] == things.LOG
+    seen = survey(field((24, 11, 25, plant)))[1] == plant
+    assert 0 < seen.sum() < 0.8 * solid.sum()
+    assert not (seen & ~solid).any()
+
+
+def test_cracks_grow_on_the_dug_block_alone():
+    worlds = field((24, 11, 25, things.LOG))
+    whole, blocks, _ = survey(worlds)
+    digging, changed = worlds["digging"], []
+    digging["x"], digging["y"], digging["z"] = 24, 11, 25
+    for digging["progress"] in (0.05, 0.5, 0.95):
+        cracks = (frame_of(worlds) != whole).any(axis=-1)
+        assert (blocks[cracks] == things.LOG).all()
+        changed.append(cracks.sum())
+    assert 0 < changed[0] < changed[1] < changed[2]
+
+
+def test_chips_fly_from_a_broken_block_and_vanish():
+    worlds = field()
+    worlds["debris"] = (24, 11, 25, things.LOG, 0)
+    covered = [(survey(worlds)[1] == ENTITY_SEEN).sum() for worlds["tick"] in (1, 15, 40)]
+    assert covered[0] > covered[1] > covered[2] == 0
+
+
+@pytest.mark.parametrize("kind", range(creatures.ITEM, len(creatures.CREATURES)))
+def test_an_entity_shows_unless_a_wall_is_in_the_way(kind):
+    worlds = field(pitch=30)
+    add_entity(worlds, kind, 26.5, thing=things.SAND, yaw=120)
+    _, blocks, distances = survey(worlds, 128, 128)
+    assert 1 < np.median(distances[blocks == ENTITY_SEEN]) < 3
+    edit(worlds, np.array([(x, y, 25, things.LOG) for x in range(20, 29) for y in range(10, 14)]))
+    assert ENTITY_SEEN not in survey(worlds, 128, 128)[1]
+
+
+def test_a_frame_depends_on_its_world_alone_and_leaves_it_unchanged():
+    worlds = field((24, 10, 26, things.WATER), (25, 10, 26, things.TALLGRASS), pitch=20)
+    add_entity(worlds, creatures.ZOMBIE, 28)
+    other, before = tunnel((24, 10, np.s_[25:28], things.WATER)), worlds.tobytes()
+    camera, only, frames = Camera(64, 64), np.zeros(1, np.int64), np.zeros((1, 64, 64, 3), np.uint8)
+    camera.draw(other, only, frames)
+    camera.draw(worlds, only, frames)
+    assert np.array_equal(frames[0], frame_of(worlds))
+    assert worlds.tobytes() == before
+
+
+def test_random_looks_vary_moderately_with_the_seed():
+    worlds = field(ground=things.GRASS, pitch=90)
+    usual = frame_of(worlds)
+    assert all(np.array_equal(frame_of(worlds), usual) for worlds["seed"] in range(3))
+    worlds["rules"]["random_looks"] = True
+    means = np.array([frame_of(worlds).mean(axis=(0, 1)) for worlds["seed"] in range(12)])
+    shares = means / usual.mean(axis=(0, 1))
+    assert (shares.std(axis=0) > 0.03).all()
+    assert abs(shares - 1).max() < 0.25
+
+
+def test_an_array_of_the_wrong_shape_is_refused():
+    with pytest.raises(ValueError, match="do not fit"):
+        Camera(64, 64).draw(field(), np.zeros(1, np.int64), np.zeros((1, 32, 32, 3), np.uint8))
