@@ -58,6 +58,12 @@ def test_the_table_must_be_near_and_in_view(move, works):
     assert ("furnace" in game.owned) == works
 
 
+def test_nothing_is_crafted_while_looking_straight_down_nor_in_the_tick_of_looking_up():
+    game = beside("crafting_table", {"cobblestone": 8}).do(20, forward=1).do(camera=(90, 0))
+    assert "furnace" not in game.do(nearbyCraft="furnace", camera=(-1, 0)).owned
+    assert "furnace" in game.do(nearbyCraft="furnace").owned
+
+
 def test_a_table_that_the_player_did_not_place_is_no_use():
     game = Sandbox(block("crafting_table", 0, 10, 2), inventory={"cobblestone": 8})
     assert game.do(nearbyCraft="furnace").owned == {"cobblestone": 8}

@@ -75,15 +75,15 @@ def test_water_breaks_a_fall():
 def test_lava_kills_and_death_terminates():
     game = Sandbox(block("lava", 0, 10, 0)).do(200)
     assert game.last.ending[0] == Ending.TERMINATED
-    assert 40 < game.last.ticks[0] < 70
+    assert game.last.ticks[0] == 5  # under Malmo the player has no grace between hits
 
 
 def test_burning_goes_on_after_lava_until_water():
     game = Sandbox(block("lava", 0, 10, 0), ["water", 9, 10, 0, 9, 11, 0]).do()
     game.player["x"], game.world["hunger"]["food"] = 5.5, 10
-    assert game.do(100).player["health"] == 20 - 4 - 4
+    assert game.do(100).player["health"] == 20 - 4 - 5
     game.player["x"] = 9.5
-    assert game.do(100).player["health"] == 12
+    assert game.do(100).player["health"] == 11
 
 
 def test_drowning_starts_after_sixteen_seconds():
@@ -94,7 +94,7 @@ def test_drowning_starts_after_sixteen_seconds():
 
 def test_running_makes_hungry_and_hunger_stops_the_sprint():
     game = Sandbox()
-    for _ in range(100):
+    for _ in range(200):
         game.do(40, forward=1, sprint=1, jump=1).do(12, camera=(0, 15))
         game.player["x"] = game.player["z"] = 0.5
     assert game.world["hunger"]["food"] <= 6

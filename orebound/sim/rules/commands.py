@@ -35,7 +35,8 @@ for _name, _recipe in RECIPES.items():
 
 
 @compiled
-def equip_and_craft(world: World, tick: np.ndarray) -> None:
+def equip_and_craft(world: World, tick: np.ndarray, yaw: float, pitch: float) -> None:
+    """The server has yet to hear of this tick's turn: `yaw` and `pitch` are from before it."""
     if tick[macro.EQUIP]:
         slot = inventory.find(world, _NAMED[macro.EQUIP, int(tick[macro.EQUIP])])
         if slot > 0:
@@ -43,18 +44,17 @@ def equip_and_craft(world: World, tick: np.ndarray) -> None:
             world.controls.recharge = 0
     for column in (macro.CRAFT, macro.NEARBY_CRAFT, macro.NEARBY_SMELT):
         if tick[column]:
-            _make(world, _NAMED[column, int(tick[column])])
+            thing = _NAMED[column, int(tick[column])]
+            if _STATION[thing] == things.AIR or _in_view(world, _STATION[thing], yaw, pitch):
+                _make(world, thing)
 
 
 @compiled
 def _make(world: World, thing: int) -> None:
-    station = _STATION[thing]
-    if station != things.AIR and not station_in_view(world, station):
-        return
     for n in range(_INGREDIENTS.shape[1]):
         if inventory.count(world, _INGREDIENTS[thing, n, 0]) < _INGREDIENTS[thing, n, 1]:
             return
-    if station == things.FURNACE and not _burn_fuel(world, _INGREDIENTS[thing, 0, 0]):
+    if _STATION[thing] == things.FURNACE and not _burn_fuel(world, _INGREDIENTS[thing, 0, 0]):
         return
     for n in range(_INGREDIENTS.shape[1]):
         for _ in range(_INGREDIENTS[thing, n, 1]):
@@ -81,11 +81,12 @@ def _burn_fuel(world: World, ingredient: int) -> bool:
 
 
 @compiled
-def station_in_view(world: World, block: int) -> bool:
+def _in_view(world: World, block: int, yaw: float, pitch: float) -> bool:
     """Whether one placed in this episode is near and in the field of view, even behind a wall."""
+    if abs(pitch) == 90:  # MineRL's test divides by zero
+        return False
     player = world.player
-    ahead, up = gaze(player.yaw, player.pitch), gaze(player.yaw, player.pitch - 90)
-    right = gaze(player.yaw + 90, 0.0)
+    ahead, up, right = gaze(yaw, pitch), gaze(yaw, pitch - 90), gaze(yaw + 90, 0.0)
     for index in range(min(world.station_count, MAX_STATIONS)):
         at = world.stations[index]
         dx, dy, dz = at.x + 0.5 - player.x, at.y + 0.5 - player.y - 1.6, at.z + 0.5 - player.z

@@ -83,6 +83,9 @@ def _progress_per_tick(world: World, block: int, tool: int) -> float:
 @compiled
 def _break(world: World, hit: Hit, tool: int) -> None:
     change_block(world, hit.x, hit.y, hit.z, things.AIR)
+    debris = world.debris
+    debris.x, debris.y, debris.z = hit.x, hit.y, hit.z
+    debris.block, debris.tick = hit.block, world.tick
     if harvests(hit.block, tool):
         drop_loot(world, hit.block, hit.x, hit.y, hit.z)
     if things.HARDNESS[hit.block] > 0:

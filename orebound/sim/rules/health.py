@@ -18,7 +18,9 @@ def hurt(body: Entity, damage: float) -> bool:
     """Returns whether this was a fresh hit. Soon after one, only a bigger hit tells."""
     fresh = body.invulnerable == 0
     if fresh:
-        body.invulnerable, body.last_hurt = INVULNERABLE_TICKS, 0
+        # Malmo takes the player's grace away, so that lava kills at once.
+        body.invulnerable = 1 if body.kind == creatures.PLAYER else INVULNERABLE_TICKS
+        body.last_hurt = 0
     body.health -= max(damage - body.last_hurt, 0.0)
     body.last_hurt = max(damage, body.last_hurt)
     return fresh

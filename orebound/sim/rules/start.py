@@ -27,7 +27,7 @@ def start_episode(worlds: np.ndarray, index: int, find_ground: bool) -> None:
             player.y += 1
     world.controls.eye_height, world.controls.fov_scale = EYE_HEIGHT, 1
     world.controls.air_push = AIR_PUSH
-    world.hunger.food, world.hunger.saturation = FULL_FOOD, 5
+    world.hunger.food = world.hunger.saturation = FULL_FOOD  # Malmo feeds the player to the brim
     for stack in world.stacks[: world.slots_used]:
         world.most_held[stack.thing] = inventory.count(world, stack.thing)  # a kit earns nothing
     for _ in range(len(world.shown) if world.rules.obtain else 0):

@@ -61,6 +61,7 @@ def _tick(world: World, tick: np.ndarray) -> float:
     world.time += world.rules.time_runs
     if world.rules.obtain:
         place(world, tick)  # it aims as the last frame did
+    yaw, pitch = world.player.yaw, world.player.pitch
     turn(world, tick)
     attack(world, tick[macro.ATTACK] > 0)
     walk(world, tick)
@@ -73,7 +74,8 @@ def _tick(world: World, tick: np.ndarray) -> float:
     settle_light(world)
     reward = collect_reward(world)
     if world.rules.obtain:
-        equip_and_craft(world, tick)  # MineRL's server acts after the step's reward is read
+        # MineRL's server acts after the step's reward is read.
+        equip_and_craft(world, tick, yaw, pitch)
         show_inventory(world)
     judge_ending(world)
     return reward
