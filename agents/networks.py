@@ -28,9 +28,14 @@ class FrameEncoder(nn.Module):
             self.layers.append(nn.ReLU(inplace=True))
             inputs, side = channels, (side - kernel) // stride + 1
         self.width = inputs * side * side
+        # Strides that do not divide evenly leave out the last rows and columns: skip their work.
+        for _, kernel, stride in reversed(convolutions):
+            side = (side - 1) * stride + kernel
+        self.used_side = side
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, frames: Tensor) -> Tensor:
+        frames = frames[:, : self.used_side, : self.used_side]
         # Frames are channels-last already, so neither permute moves any data.
         maps = self.layers(frames.float().mul_(1 / 255).permute(0, 3, 1, 2))
         return maps.permute(0, 2, 3, 1).flatten(1)

@@ -1,25 +1,22 @@
 """Opens worlds for training or evaluation, within what the backend allows."""
 
 from contextlib import closing
-from typing import Any
 
 import torch
 
 from orebound.backend import Backend
 from orebound.backends import open_backend
+from orebound.real.settings import max_worlds
+from orebound.sim import RULES_VERSION
 from orebound.task import Task
 
 
 def open_worlds(task: Task, count: int, backend: str) -> closing[Backend]:
     """The simulator gets as many threads as torch has: the two take turns."""
     if backend == "minerl":
-        from orebound.real.settings import max_worlds
-
         count = min(count, max_worlds())
     return closing(open_backend(task, count, backend, torch.get_num_threads()))
 
 
-def rules_version(backend: str) -> Any:
-    from orebound import sim
-
-    return sim.RULES_VERSION if backend == "sim" else None
+def rules_version(backend: str) -> int | None:
+    return RULES_VERSION if backend == "sim" else None

@@ -5,8 +5,6 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 
-from orebound.errors import OreboundError
-
 # A subcommand NAME is `main(arguments: list[str])` in utility/commands/NAME.py.
 COMMANDS = {
     "train": "train an agent, or resume a run",
@@ -29,6 +27,8 @@ def main(arguments: list[str] | None = None) -> None:
 
 def as_program(job: Callable[[], object]) -> None:
     """Run a job as a whole process: SIGTERM is as Ctrl-C, and a user's error is one line."""
+    from orebound.errors import OreboundError  # `import orebound` is too slow for --help
+
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         job()

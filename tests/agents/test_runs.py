@@ -33,7 +33,6 @@ def opened(monkeypatch):
         return backends[-1]
 
     monkeypatch.setattr(worlds, "open_backend", open_toy)
-    monkeypatch.setattr("orebound.sim.RULES_VERSION", 1, raising=False)
     return backends
 
 

@@ -1,0 +1,37 @@
+"""Run by torchrun: `orebound train`, noting what this rank really played and learned."""
+
+import hashlib
+import json
+import sys
+from pathlib import Path
+
+from agents.cluster import Cluster, join_cluster
+from orebound.sim.backend import Simulator
+from utility import cli
+
+notes = {"ticks": 0, "seeds": [], "weights": []}
+reset, run, share_weights = Simulator.reset, Simulator.run, Cluster.share_weights
+
+
+def noted_reset(backend, worlds, seeds):
+    notes["seeds"] += [int(seed) for seed in seeds]
+    return reset(backend, worlds, seeds)
+
+
+def noted_run(*arguments):
+    outcome = run(*arguments)
+    notes["ticks"] += int(outcome.ticks.sum())
+    return outcome
+
+
+def noted_sharing(cluster, networks):
+    """Before the leader's weights are copied, which would hide a drift between the ranks."""
+    weights = b"".join(each.detach().cpu().numpy().tobytes() for each in networks.parameters())
+    notes["weights"].append(hashlib.sha256(weights).hexdigest())
+    share_weights(cluster, networks)
+
+
+Simulator.reset, Simulator.run, Cluster.share_weights = noted_reset, noted_run, noted_sharing
+cli.main(["train", *sys.argv[1:]])
+Path(f"rank{join_cluster().rank}.json").write_text(json.dumps(notes))
+cli.main(["evaluate", "--episodes", "3", "--json"])
