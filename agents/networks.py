@@ -10,6 +10,7 @@ from torch import Tensor, nn
 # Channels, kernel and stride of CraftRL's layers. Its fourth covers the whole 4x4 map that these
 # leave of a 64x64 frame, which makes it a linear layer.
 CRAFTRL_CONVOLUTIONS = ((32, 8, 4), (64, 4, 2), (64, 3, 1))
+PIXEL_MEAN, PIXEL_SPREAD = 0.3, 0.25  # roughly those of daylight frames, on a scale of 0 to 1
 
 Layer = TypeVar("Layer", nn.Linear, nn.Conv2d)
 
@@ -36,8 +37,9 @@ class FrameEncoder(nn.Module):
 
     def forward(self, frames: Tensor) -> Tensor:
         frames = frames[:, : self.used_side, : self.used_side]
+        pixels = frames.float().mul_(1 / (255 * PIXEL_SPREAD)).sub_(PIXEL_MEAN / PIXEL_SPREAD)
         # Frames are channels-last already, so neither permute moves any data.
-        maps = self.layers(frames.float().mul_(1 / 255).permute(0, 3, 1, 2))
+        maps = self.layers(pixels.permute(0, 3, 1, 2))
         return maps.permute(0, 2, 3, 1).flatten(1)
 
 
@@ -55,7 +57,7 @@ class ActorCritic(nn.Module):
         self.encoder = encoder
         self.body = body
         self.policy = initialised(nn.Linear(width, actions), gain=0.01)
-        self.value = initialised(nn.Linear(width, 1), gain=1)
+        self.value = initialised(nn.Linear(width, 1), gain=0.1)
 
     def forward(self, frames: Tensor | None, features: Tensor | None) -> tuple[Tensor, Tensor]:
         """The logits [batch, action] and the values [batch]."""

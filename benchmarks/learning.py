@@ -27,7 +27,7 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from torch import Tensor, nn
 
-from agents.networks import CRAFTRL_CONVOLUTIONS
+from agents.networks import CRAFTRL_CONVOLUTIONS, PIXEL_MEAN, PIXEL_SPREAD
 from agents.recipes.treechop import Settings
 from agents.runs import Plan
 from agents.storage import write_atomically
@@ -93,7 +93,7 @@ class PlainChopNetwork(BaseFeaturesExtractor):
         )
 
     def forward(self, frames: Tensor) -> Tensor:
-        return self.layers(frames)
+        return self.layers((frames - PIXEL_MEAN) / PIXEL_SPREAD)
 
 
 def macro_env() -> gym.Env:

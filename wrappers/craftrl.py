@@ -1,5 +1,6 @@
 """CraftRL's four macro-actions and five options."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -36,10 +37,14 @@ _DIG_DOWN = chain(
 _EQUIP_BEST = chain(macro(equip="wooden_pickaxe"), macro(equip="stone_pickaxe"))
 
 
-def chopper(policy: Policy, decisions: int, player: Player) -> Steps:
-    """The treechop policy alone, as it is trained."""
+def chopper(policy: Policy, player: Player, patience: float = math.inf) -> Steps:
+    """The treechop policy alone. It gives up after `patience` decisions that show no new log."""
     yield LOOK_DOWN
-    yield from choose_macros(policy, MACROS, decisions)
+    ask, idle = Ask(policy), 0
+    while idle < patience:
+        logs = player.peak("log")
+        yield MACROS[(yield ask)]
+        idle = 0 if player.peak("log") > logs else idle + 1
 
 
 def hierarchy(meta: Policy, chop: Policy, player: Player) -> Steps:

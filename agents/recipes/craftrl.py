@@ -1,6 +1,6 @@
 """CraftRL: a frozen treechop policy and four scripts, under a cloned and then trained MLP."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from agents.training import Training
 
 CLASS_WEIGHTS = (1, 1, 10, 10, 10)  # crafts are rare among the samples
+SPARSE_CHOP_PPO = replace(CHOP_PPO, reward_scale=4)  # by hand, logs are few
 CLONING = CloningSettings()
 META_PPO = PPOSettings(
     decisions=128, minibatch=32, epochs=10, learning_rate=3e-4, reward_scale=1 / 32
@@ -31,18 +32,18 @@ META_PPO = PPOSettings(
 @dataclass(frozen=True)
 class Settings:
     cloning: CloningSettings = CLONING
-    chop: PPOSettings = CHOP_PPO
+    chop: PPOSettings = SPARSE_CHOP_PPO
     chop_share: float = 0.6
     """The treechop policy's part of the budget. The meta-controller has the rest."""
     chop_worlds: int = 32
     """Worlds played at once by each rank."""
-    chop_episode: int = 300
-    """Decisions after which an episode of the treechop policy starts again."""
+    chop_patience: int = 100
+    """Decisions without a new log after which the treechop policy gets another world."""
     meta: PPOSettings = META_PPO
     meta_worlds: int = 16
 
     def __post_init__(self) -> None:
-        require(self, "above 0", "chop_worlds", "chop_episode", "meta_worlds")
+        require(self, "above 0", "chop_worlds", "chop_patience", "meta_worlds")
         require(self, "from 0 to 1", "chop_share")
 
 
@@ -66,9 +67,9 @@ def clone_meta(training: "Training") -> None:
 
 def train_chop(training: "Training") -> None:
     settings = training.settings
-    chop = PPO(training.networks["chop"], settings.chop, training.cluster, dense_score())
+    chop = PPO(training.networks["chop"], settings.chop, training.cluster, dense_score({"log": 1}))
     with training.worlds(settings.chop_worlds) as backend:
-        training.play(backend, partial(chopper, chop, settings.chop_episode), chop=chop)
+        training.play(backend, partial(chopper, chop, patience=settings.chop_patience), chop=chop)
 
 
 def train_meta(training: "Training") -> None:

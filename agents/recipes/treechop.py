@@ -11,7 +11,6 @@ from agents.policies import NetworkPolicy
 from agents.ppo import PPO, PPOSettings
 from agents.recipe import Recipe, Stage
 from agents.settings import require
-from orebound.backend import NO_CAP
 from wrappers.craftrl import MACROS, chopper
 from wrappers.programs import Program
 
@@ -19,7 +18,14 @@ if TYPE_CHECKING:
     from agents.training import Training
 
 CHOP_PPO = PPOSettings(
-    decisions=2048, learning_rate=1e-3, anneal=True, clip=0.2, normalise_advantages=True
+    decisions=2048,
+    epochs=3,
+    learning_rate=7e-4,
+    anneal=True,
+    gamma=0.95,
+    gae_lambda=0.85,
+    clip=0.2,
+    normalise_advantages=True,
 )
 
 
@@ -39,14 +45,14 @@ def chop_network() -> ActorCritic:
 
 
 def program(networks: nn.ModuleDict, settings: Settings) -> Program:
-    return partial(chopper, NetworkPolicy(networks["chop"]), NO_CAP)
+    return partial(chopper, NetworkPolicy(networks["chop"]))
 
 
 def train_chop(training: "Training") -> None:
     settings = training.settings
     chop = PPO(training.networks["chop"], settings.chop, training.cluster)
     with training.worlds(settings.chop_worlds) as backend:
-        training.play(backend, partial(chopper, chop, NO_CAP), chop=chop)
+        training.play(backend, partial(chopper, chop), chop=chop)
 
 
 RECIPE = Recipe(
