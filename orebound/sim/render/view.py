@@ -134,7 +134,7 @@ def _choose_looks(view: View, world: World) -> None:
     random = world.rules.random_looks
     view.variant = _luck(world, 1) % VARIANTS if random else 0
     view.dye_seed = _luck(world, 2) | 1 if random else 0
-    view.gamma = GAMMA * _varied(world, 3, 0.4)
+    view.gamma = GAMMA * _varied(world, 3, 0.5)  # down to the 1 of MineRL's recordings of people
     _put(view.cast, (_varied(world, 4, 0.08), _varied(world, 5, 0.08), _varied(world, 6, 0.08)))
 
 
@@ -167,9 +167,9 @@ def _set_twilight(view: View) -> None:
 
 @compiled
 def _fog_brightness(view: View, world: World) -> float:
-    """The game dims its fog for a player who stands in the shade, or deep down."""
+    """The game dims its fog for a player who stands in the shade."""
     cell = cell_at(world, view.x, math.floor(world.player.y), view.z)
     if things.IS_SOLID[cell & BLOCK_BITS]:
         cell = cell_at(world, view.x, view.y, view.z)
     level = max(sky_of(cell) - sky_light_lost(world.time), cell >> GLOW_SHIFT)
-    return (0.1 + 0.9 * level / (60 - 3 * level)) * min(world.player.y / 32, 1.0) ** 2
+    return 0.1 + 0.9 * level / (60 - 3 * level)

@@ -1,0 +1,268 @@
+"""Times the simulator beside Crafter, through the interfaces that users call.
+
+python -m benchmarks.speed [--sections steps scenes ...] [--world PATH] [--ticks N]
+"""
+
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
+from typing import Any, Literal
+
+import crafter
+import gymnasium
+import llvmlite.binding
+import numpy as np
+import psutil
+import tyro
+
+from orebound.backends import open_backend
+from orebound.game.vocabulary import KEYS
+from orebound.task import TASKS
+from wrappers import craftrl
+from wrappers.programs import Policy, Questions
+from wrappers.runner import Runner
+
+Section = Literal["steps", "cores", "scenes", "memory", "startup"]
+Rows = Iterator[tuple[str, ...]]
+
+FOREST, DIAMOND = "orebound/Treechop-v0", "orebound/ObtainDiamond-v0"
+BOUT = 250  # steps between resets: too few to drown in
+BATCH = 16
+WALK = 5000
+FIRST_FRAME = f"import gymnasium, orebound; gymnasium.make({DIAMOND!r}).reset(seed=0)"
+HELP = "from utility.cli import main; main()"
+SCENES: dict[str, dict[str, Any]] = {
+    "Any biome, by day": {},
+    "Night with mobs": {"time": 18000},
+    "Underground": {
+        "position": (0.5, 20, 0.5),
+        "boxes": [("air", -12, 20, -12, 12, 23, 12), ("torch", 2, 20, 2, 2, 20, 2)],
+    },
+    "Underwater": {"position": (0.5, 45, 0.5), "boxes": [("water", -80, 45, -80, 80, 90, 80)]},
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    sections: tuple[Section, ...] = ("steps", "cores", "scenes", "memory", "startup")
+    seconds: float = 3.0
+    """The least time spent on each rate."""
+    world: Path | None = None
+    """A Minecraft save to time too."""
+    ticks: int = 2_000_000
+    """The length of the long run in the memory section."""
+
+
+def rate(prepare: Callable[[int], Callable[[], int]], seconds: float) -> float:
+    """Work done per second. `prepare(seed)` is not timed, and gives a job that counts its work."""
+    prepare(0)()  # compiles and warms up
+    done, spent, seeds = 0, 0.0, count(1000, 1000)
+    while spent < seconds:
+        job = prepare(next(seeds))
+        start = time.perf_counter()
+        done += job()
+        spent += time.perf_counter() - start
+    return done / spent
+
+
+def wandering(worlds: int) -> list[dict[str, np.ndarray]]:
+    """A bout of batched actions. Uniform ones would stare at the sky or the ground, which is cheap."""
+    random = np.random.default_rng(0)
+    chances = dict.fromkeys(KEYS, 0.05) | {"forward": 0.8, "jump": 0.3, "attack": 0.5}
+    nods = np.diff(15 - 25 * np.cos(np.arange(BOUT + 1) / 8), prepend=0)
+    return [
+        {key: (random.random(worlds) < chance).astype(np.int64) for key, chance in chances.items()}
+        | {"camera": np.float32([(nod, turn) for turn in random.normal(0, 5, worlds)])}
+        for nod in nods[:BOUT]
+    ]
+
+
+def step_rate(
+    env: Any, actions: list[Any], worlds: int, seconds: float, options: dict | None = None
+) -> float:
+    def bout() -> int:
+        for action in actions:
+            env.step(action)
+        return len(actions) * worlds
+
+    def prepare(seed: int) -> Callable[[], int]:
+        env.reset(seed=seed, options=options)
+        return bout
+
+    return rate(prepare, seconds)
+
+
+def batched_rate(
+    name: str,
+    worlds: int,
+    seconds: float,
+    options: dict | None = None,
+    threads: int = 1,
+    **more: Any,
+) -> float:
+    env = gymnasium.make_vec(name, worlds, threads=threads, **more)
+    return step_rate(env, wandering(worlds), worlds, seconds, options)
+
+
+def single_rate(seconds: float) -> float:
+    actions = [{key: batch[0] for key, batch in action.items()} for action in wandering(1)]
+    return step_rate(gymnasium.make(FOREST), actions, 1, seconds)
+
+
+def reset_rate(reset: Callable[[int], Any], seconds: float) -> float:
+    def once(seed: int) -> int:
+        reset(seed)
+        return 1
+
+    return rate(lambda seed: partial(once, seed), seconds)
+
+
+@cache
+def crafter_rate(seconds: float) -> float:
+    """Its resets are left out, as ours are."""
+    env, random = crafter.Env(seed=0), np.random.default_rng(0)
+
+    def episode() -> int:
+        return next(n for n in count(1) if env.step(random.integers(env.action_space.n))[2])
+
+    def prepare(_: int) -> Callable[[], int]:
+        env.reset()
+        return episode
+
+    return rate(prepare, seconds)
+
+
+class RandomChooser(Policy):
+    sees = True
+
+    def __init__(self) -> None:
+        self._random = np.random.default_rng(0)
+
+    def __call__(self, questions: Questions) -> list[int]:
+        return self._random.integers(len(craftrl.MACROS), size=len(questions.players)).tolist()
+
+
+def macro_runner(threads: int) -> Runner:
+    """Short episodes of random macros, with a frame for each choice."""
+    backend = open_backend(TASKS["ObtainDiamondDense"], BATCH, "sim", threads)
+    return Runner(backend, partial(craftrl.chopper, RandomChooser(), 500), count())
+
+
+def play(runner: Runner, ticks: int) -> int:
+    for _ in runner.play(ticks):
+        pass
+    return ticks
+
+
+def macro_rate(threads: int, seconds: float) -> float:
+    job = partial(play, macro_runner(threads), 100_000)
+    return rate(lambda _: job, seconds)
+
+
+def steps(settings: Settings) -> Rows:
+    seconds = settings.seconds
+    peer = crafter_rate(seconds)
+    yield "One core", "Orebound", "Crafter", "Ratio"
+    for name, ours in {
+        f"Steps/s with frames in forest, `make_vec` of {BATCH}": batched_rate(
+            FOREST, BATCH, seconds
+        ),
+        "The same, one `make` env": single_rate(seconds),
+        "Ticks/s under the `craftrl` macros, resets included": macro_rate(1, seconds),
+    }.items():
+        yield name, f"{ours:,.0f}", f"{peer:,.0f}", f"{ours / peer:.1f}x"
+    env, other = gymnasium.make(DIAMOND), crafter.Env(seed=0)
+    ours = reset_rate(lambda seed: env.reset(seed=seed), seconds)
+    peer = reset_rate(lambda _: other.reset(), seconds)
+    yield (
+        "Reset to first frame, ms",
+        f"{1e3 / ours:.1f}",
+        f"{1e3 / peer:.1f}",
+        f"{ours / peer:.1f}x",
+    )
+
+
+def cores(settings: Settings) -> Rows:
+    yield "Threads", "One", "Two", "Ratio"
+    for name, measure in {
+        f"Steps/s in forest, `make_vec` of {4 * BATCH}": partial(batched_rate, FOREST, 4 * BATCH),
+        "Ticks/s under the `craftrl` macros": macro_rate,
+    }.items():
+        one, two = (measure(threads=threads, seconds=settings.seconds) for threads in (1, 2))
+        yield name, f"{one:,.0f}", f"{two:,.0f}", f"{two / one:.2f}x"
+
+
+def scenes(settings: Settings) -> Rows:
+    in_diamond = partial(batched_rate, DIAMOND, BATCH)
+    measures = {f"Forest, {n} worlds": partial(batched_rate, FOREST, n) for n in (1, BATCH, 256)}
+    measures |= {name: partial(in_diamond, options=options) for name, options in SCENES.items()}
+    if settings.world:
+        measures["A real save"] = partial(in_diamond, world=settings.world)
+    measures["Any biome, without frames"] = partial(in_diamond, pov=False)
+    yield "`make_vec`, one core", "Steps/s", "Over Crafter"
+    for name, measure in measures.items():
+        ours = measure(seconds=settings.seconds)
+        yield name, f"{ours:,.0f}", f"{ours / crafter_rate(settings.seconds):.1f}x"
+
+
+def memory(settings: Settings) -> Rows:
+    def resident() -> str:
+        return f"{psutil.Process().memory_info().rss / 1e6:,.0f}"
+
+    def walk_to(x: float) -> str:
+        while env.step({"forward": 1})[-1]["position"][0] < x:
+            pass
+        return resident()
+
+    def play_for(ticks: int) -> str:
+        play(runner, ticks)
+        return resident()
+
+    yield "Resident MB, after each fifth", "1", "2", "3", "4", "5"
+    env = gymnasium.make(FOREST, max_ticks=10**6, ground_truth=True)
+    bridge = ("planks", 0, 150, 0, WALK + 10, 150, 0)
+    env.reset(seed=0, options={"boxes": [bridge], "position": (0.5, 151, 0.5), "yaw": -90})
+    yield f"A walk of {WALK:,} blocks", *(walk_to(WALK * n / 5) for n in range(1, 6))
+    runner = macro_runner(2)
+    name = f"{settings.ticks:,} ticks in {BATCH} worlds"
+    yield name, *(play_for(settings.ticks // 5) for _ in range(5))
+
+
+def startup(settings: Settings) -> Rows:
+    def seconds_of(*arguments: str) -> str:
+        start = time.perf_counter()
+        command, variables = [sys.executable, "-c", *arguments], {"NUMBA_CACHE_DIR": empty_cache}
+        subprocess.run(command, env=os.environ | variables, check=True, stdout=subprocess.DEVNULL)
+        return f"{time.perf_counter() - start:.2f}"
+
+    yield "A new process", "Seconds"
+    with tempfile.TemporaryDirectory() as empty_cache:
+        yield "Import to first frame, compiling", seconds_of(FIRST_FRAME)
+        yield "Import to first frame, later", seconds_of(FIRST_FRAME)
+        yield "`orebound --help`", seconds_of(HELP, "--help")
+
+
+def main(settings: Settings) -> None:
+    processor = f"{platform.machine()} {llvmlite.binding.get_host_cpu_name()}"
+    print(
+        f"{processor}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}"
+    )
+    for section in (steps, cores, scenes, memory, startup):
+        if section.__name__ in settings.sections:
+            rows = section(settings)
+            header = next(rows)
+            print("\n|" + "|".join(header) + "|\n" + "|-" * len(header) + "|")
+            for row in rows:
+                print("|" + "|".join(row) + "|", flush=True)
+
+
+if __name__ == "__main__":
+    main(tyro.cli(Settings))
