@@ -27,7 +27,8 @@ from orebound.backends import open_backend
 from orebound.game.vocabulary import KEYS
 from orebound.task import TASKS
 from wrappers import craftrl
-from wrappers.programs import Policy, Questions
+from wrappers.player import Player
+from wrappers.programs import Policy, Questions, Steps, choose_macros
 from wrappers.runner import Runner
 
 Section = Literal["steps", "cores", "scenes", "memory", "startup"]
@@ -151,9 +152,15 @@ class RandomChooser(Policy):
 
 
 def macro_runner(threads: int) -> Runner:
-    """Short episodes of random macros, with a frame for each choice."""
+    """Episodes of 500 random macros, with a frame for each choice."""
     backend = open_backend(TASKS["ObtainDiamondDense"], BATCH, "sim", threads)
-    return Runner(backend, partial(craftrl.chopper, RandomChooser(), 500), count())
+    chooser = RandomChooser()
+
+    def program(_: Player) -> Steps:
+        yield craftrl.LOOK_DOWN
+        yield from choose_macros(chooser, craftrl.MACROS, 500)
+
+    return Runner(backend, program, count())
 
 
 def play(runner: Runner, ticks: int) -> int:
@@ -202,7 +209,7 @@ def cores(settings: Settings) -> Rows:
 
 def scenes(settings: Settings) -> Rows:
     in_diamond = partial(batched_rate, DIAMOND, BATCH)
-    measures = {f"Forest, {n} worlds": partial(batched_rate, FOREST, n) for n in (1, BATCH, 256)}
+    measures = {f"Forest, a batch of {n}": partial(batched_rate, FOREST, n) for n in (1, BATCH, 256)}
     measures |= {name: partial(in_diamond, options=options) for name, options in SCENES.items()}
     if settings.world:
         measures["A real save"] = partial(in_diamond, world=settings.world)
