@@ -223,7 +223,8 @@ def gather(typing: Any, array: Any, indices: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         bits = 8 if isinstance(array.dtype, types.Record) else array.dtype.bitwidth
         data = _data(context, builder, array, values[0], ir.IntType(bits))
-        result = ir.VectorType(ir.IntType(bits), LANES)(ir.Undefined)
+        parts = 32 // bits  # of a lane, whose lowest takes the value
+        result = ir.VectorType(ir.IntType(bits), LANES * parts)(None)
         for lane, scalar in enumerate(_scalars(builder, values[1])):
             index = builder.zext(scalar, cgutils.intp_t)
             if context.enable_boundscheck:
@@ -232,8 +233,8 @@ def gather(typing: Any, array: Any, indices: Any) -> Any:
                 offset = builder.mul(index, index.type(bits // 8))
                 cgutils.do_boundscheck(context, builder, offset, size)
             value = builder.load(builder.gep(data, [index]))
-            result = builder.insert_element(result, value, _INT(lane))
-        return result if bits == 32 else builder.zext(result, _INT_VECTOR)
+            result = builder.insert_element(result, value, _INT(lane * parts))
+        return builder.bitcast(result, _INT_VECTOR)
 
     return _INTS(array, indices), lower
 
