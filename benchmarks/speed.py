@@ -47,7 +47,10 @@ SCENES: dict[str, dict[str, Any]] = {
         "position": (0.5, 20, 0.5),
         "boxes": [("air", -12, 20, -12, 12, 23, 12), ("torch", 2, 20, 2, 2, 20, 2)],
     },
-    "Underwater": {"position": (0.5, 45, 0.5), "boxes": [("water", -80, 45, -80, 80, 90, 80)]},
+    "Underwater": {
+        "position": (0.5, 45, 0.5),
+        "boxes": [("water", -80, 45, -80, 80, 62, 80), ("air", -80, 63, -80, 80, 130, 80)],
+    },
 }
 
 
@@ -209,7 +212,9 @@ def cores(settings: Settings) -> Rows:
 
 def scenes(settings: Settings) -> Rows:
     in_diamond = partial(batched_rate, DIAMOND, BATCH)
-    measures = {f"Forest, a batch of {n}": partial(batched_rate, FOREST, n) for n in (1, BATCH, 256)}
+    measures = {
+        f"Forest, a batch of {n}": partial(batched_rate, FOREST, n) for n in (1, BATCH, 256)
+    }
     measures |= {name: partial(in_diamond, options=options) for name, options in SCENES.items()}
     if settings.world:
         measures["A real save"] = partial(in_diamond, world=settings.world)

@@ -53,9 +53,9 @@ def from_actions(actions: Mapping[str, Any], count: int) -> NDArray[np.float32]:
         if not isinstance(values, Sequence) or isinstance(values, str) or len(values) != count:
             raise OreboundError(f"{key!r} needs one value for each of {count} envs, not {batch!r}")
         if key == "camera":
-            rows[:, [PITCH, YAW]] = [_camera(value) for value in values]
+            rows[:, PITCH : YAW + 1] = _cameras(batch)
         else:
-            codes = [code_of(key, value) for value in values]
+            codes = _codes(key, values)
             rows[:, COLUMNS[key]] = codes
     return rows[:, None]
 
@@ -78,6 +78,18 @@ def code_of(key: str, value: Any) -> int:
     except (KeyError, TypeError, ValueError):
         choices = list(COMMANDS.get(key, (0, 1)))
         raise OreboundError(f"unknown value {value!r} for {key!r}; it takes {choices}") from None
+
+
+def _codes(key: str, values: Sequence[Any]) -> list[int]:
+    try:
+        return list(map(_CODES[key].__getitem__, values))
+    except (KeyError, TypeError):
+        return [code_of(key, value) for value in values]  # slower, but it names what is wrong
+
+
+def _cameras(batch: Any) -> Any:
+    plain = isinstance(batch, np.ndarray) and batch.dtype.kind == "f" and batch.shape[1:] == (2,)
+    return batch if plain and abs(batch).max() <= 180 else [_camera(value) for value in batch]
 
 
 def _camera(value: Any) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ from orebound.sim.world.state import allocate
 from orebound.task import Task
 
 _NO_TICKS = macro(0)
-_TICKS_WORTH_A_THREAD = 200
+_TICKS_WORTH_A_THREAD = 32
 
 
 class Simulator:
@@ -58,9 +58,9 @@ class Simulator:
         self, worlds: Indices, macros: Sequence[Macro], max_ticks: int | Indices = NO_CAP
     ) -> Outcome:
         jobs = np.zeros(len(macros), JOB)
-        lengths = np.fromiter(map(len, macros), np.int64, len(macros))
-        jobs["world"], jobs["first"] = self._checked(worlds), lengths.cumsum() - lengths
-        jobs["length"] = np.minimum(lengths, max_ticks)
+        lengths = list(map(len, macros))
+        jobs["world"], jobs["first"] = self._checked(worlds), [0, *accumulate(lengths)][:-1]
+        jobs["length"] = lengths if max_ticks is NO_CAP else np.minimum(lengths, max_ticks)
         ticks = np.concatenate([_NO_TICKS, *macros], dtype=np.float32)
 
         def work(_: int, part: slice) -> None:
@@ -111,20 +111,37 @@ class Simulator:
     def _checked(self, worlds: Indices) -> NDArray[np.int64]:
         """Compiled code checks no bounds."""
         indices = np.array(worlds, np.int64)
-        if len(indices) and indices.view(np.uint64).max() >= self.num_worlds:
+        numbers = indices.tolist()  # for the few that are usual, quicker than NumPy
+        if numbers and not 0 <= min(numbers) <= max(numbers) < self.num_worlds:
             raise OreboundError(f"worlds are numbered 0 to {self.num_worlds - 1}, not {worlds}")
         return indices
 
     def _share(self, work: Callable[[int, slice], None], count: int, worth: bool = True) -> None:
-        """Calls `work(thread, part)` on parts of range(count), the first on this thread."""
+        """Calls `work(thread, part)` on parts of range(count), on this thread and the pool's."""
         threads = min(self._threads, count) if worth else 1
         if threads <= 1:
             work(0, slice(None))
             return
-        parts = [
-            slice(*ends) for ends in pairwise(count * n // threads for n in range(threads + 1))
-        ]
-        others = [self._pool.submit(work, n, parts[n]) for n in range(1, threads)]
-        work(0, parts[0])
-        for other in others:
-            other.result()
+        parts = iter(_shrinking_parts(count, threads))
+
+        def take_parts(thread: int) -> None:
+            for part in parts:
+                work(thread, part)
+
+        others = [self._pool.submit(take_parts, thread) for thread in range(1, threads)]
+        try:
+            take_parts(0)
+        finally:
+            for other in others:
+                if not other.cancel():  # one that has yet to wake is not waited for
+                    other.result()
+
+
+def _shrinking_parts(count: int, threads: int) -> list[slice]:
+    """Worlds differ in cost. Ending on small parts lets the threads finish together."""
+    parts, start = [], 0
+    while start < count:
+        end = start + max((count - start) // (2 * threads), 1)
+        parts.append(slice(start, end))
+        start = end
+    return parts

@@ -3,7 +3,7 @@
 import math
 
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
+from orebound.sim.compiled import compiled, inlined
 from orebound.sim.render.atlas import Texels
 from orebound.sim.render.film import (
     DEPTH_UNIT,
@@ -27,7 +27,6 @@ from orebound.sim.render.lanes import (
     Floats,
     Mask,
     any_lane,
-    inlined,
     ints,
     load,
     store,

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from orebound.game import things
-from orebound.sim.compiled import compiled
+from orebound.sim.compiled import compiled, inlined
 from orebound.sim.render.atlas import SIDE, TEXTURE_OF, Texels
 from orebound.sim.render.bodies import paint, tiles_under
 from orebound.sim.render.film import (
@@ -19,7 +19,7 @@ from orebound.sim.render.film import (
     triple,
     unpack,
 )
-from orebound.sim.render.lanes import absolute, clamp, floats, inlined, ints
+from orebound.sim.render.lanes import absolute, clamp, floats, ints
 from orebound.sim.render.lighting import light_at
 from orebound.sim.render.surfaces import texel_at
 from orebound.sim.render.view import View, ray_of

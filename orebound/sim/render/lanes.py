@@ -7,7 +7,7 @@ this runs on any processor.
 
 import operator
 from collections.abc import Callable, Iterator
-from typing import Any, cast
+from typing import Any
 
 from llvmlite import ir
 from numba import types
@@ -16,21 +16,14 @@ from numba.extending import (
     intrinsic,
     lower_builtin,
     models,
-    register_jitable,
     register_model,
     type_callable,
 )
 
-from orebound.sim.compiled import Function
+from orebound.sim.compiled import inlined
 
 LANES = 8
 Floats = Ints = Mask = Any
-
-
-def inlined(function: Function) -> Function:
-    """As `compiled`, but always merged into its caller, which keeps lanes in registers."""
-    options = {"_nrt": False, "error_model": "numpy", "forceinline": True}
-    return cast(Function, register_jitable(**options)(function))
 
 
 class _Lanes(types.Type):

@@ -1,6 +1,7 @@
 """Colours the pixels of a traced tile."""
 
 from orebound.game import things
+from orebound.sim.compiled import inlined
 from orebound.sim.render.atlas import Texels
 from orebound.sim.render.film import (
     ADDRESS_BITS,
@@ -20,7 +21,7 @@ from orebound.sim.render.film import (
     times,
     unpack,
 )
-from orebound.sim.render.lanes import any_lane, floats, inlined, load, store, where
+from orebound.sim.render.lanes import any_lane, floats, load, store, where
 from orebound.sim.render.lighting import smooth_light
 from orebound.sim.render.sky import fogged, sky_colour
 from orebound.sim.render.surfaces import (

@@ -3,6 +3,7 @@
 import numpy as np
 
 from orebound.game import things
+from orebound.sim.compiled import inlined
 from orebound.sim.render.atlas import OUTLINES
 from orebound.sim.render.film import (
     FACE_X,
@@ -20,7 +21,6 @@ from orebound.sim.render.lanes import (
     Mask,
     absolute,
     gather,
-    inlined,
     ints,
     maximum,
     minimum,

@@ -1,5 +1,6 @@
 """Sky, sun, moon, clouds and fog."""
 
+from orebound.sim.compiled import inlined
 from orebound.sim.render.film import Vector, advanced, blend, triple
 from orebound.sim.render.lanes import (
     Floats,
@@ -9,7 +10,6 @@ from orebound.sim.render.lanes import (
     floats,
     floor,
     gather,
-    inlined,
     ints,
     maximum,
     minimum,

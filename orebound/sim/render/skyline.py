@@ -7,14 +7,13 @@ import math
 
 import numpy as np
 
-from orebound.sim.compiled import compiled
+from orebound.sim.compiled import compiled, inlined
 from orebound.sim.render.film import Vector
 from orebound.sim.render.lanes import (
     Floats,
     absolute,
     floats,
     gather,
-    inlined,
     ints,
     maximum,
     where,

@@ -1,5 +1,6 @@
 """The unlit colour of a block's face, sampled as the game does: nearest texel, mipmapped."""
 
+from orebound.sim.compiled import inlined
 from orebound.sim.render.atlas import (
     BOTTOM,
     FIRST_CRACK,
@@ -31,7 +32,6 @@ from orebound.sim.render.lanes import (
     clamp,
     float_bits,
     gather,
-    inlined,
     ints,
     maximum,
     where,

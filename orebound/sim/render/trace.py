@@ -1,6 +1,7 @@
 """Walks a tile's rays through the grid of cells, in step, until each has hit or left the world."""
 
 from orebound.game import things
+from orebound.sim.compiled import inlined
 from orebound.sim.render.film import (
     ADDRESS_BITS,
     DEPTH_UNIT,
@@ -22,7 +23,6 @@ from orebound.sim.render.lanes import (
     any_lane,
     floats,
     gather,
-    inlined,
     ints,
     load,
     maximum,
@@ -150,7 +150,7 @@ def _span(view: View, ray: Vector) -> tuple[Ints, Ints]:
         clear = minimum(clear_height(view.skyline, ray, level), HEIGHT - height)
     leaves = where(ray[1] > 0, clear, -height) * per_height
     enters = where(ray[1] > 0, -height, HEIGHT - height) * per_height
-    end = maximum(minimum(minimum(leaves, REACH / level), VIEW_DISTANCE), 0)
+    end = maximum(minimum(minimum(leaves, REACH / level), view.sight), 0)
     start = minimum(maximum(enters, 0), _NEVER)
     # The margins keep rounding from letting in a cell beyond the world's top or bottom.
     return ints(start * (DEPTH_UNIT * 0.999)), ints(end * (DEPTH_UNIT * 0.999)) | FACE_BITS

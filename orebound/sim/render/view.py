@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from orebound.game import things
-from orebound.sim.compiled import compiled
+from orebound.sim.compiled import compiled, inlined
 from orebound.sim.render.atlas import VARIANTS
 from orebound.sim.render.film import Tile, Vector, advanced, blend, scaled, times, triple
-from orebound.sim.render.lanes import Floats, Ints, absolute, inlined, load, where
+from orebound.sim.render.lanes import Floats, Ints, absolute, load, where
 from orebound.sim.render.skyline import SECTORS, STEEPNESSES, measure_skyline
 from orebound.sim.render.textures import CLOUDS, CRACK_STAGES
 from orebound.sim.world.cells import BLOCK_BITS, GLOW_SHIFT, address_of, block_at, cell_at
@@ -26,6 +26,7 @@ REACH = VIEW_DISTANCE - 2.0  # leaves loaded the cells that light the farthest f
 SKY_COLOUR = (0x79 / 255, 0xA6 / 255, 1.0)
 HAZE_COLOUR = (0xC0 / 255, 0xD8 / 255, 1.0)
 WATER_FOG, LAVA_FOG = (0.02, 0.02, 0.2), (0.6, 0.1, 0.0)
+_FOG_DEPTHS = 4  # in a liquid, a hundredth of the light gets through this many
 CLOUD_WIDTH, CLOUD_SPEED = 12, 0.03
 CLOUD_PERIOD = CLOUD_WIDTH * len(CLOUDS)
 # How much of its cell a block fills, unless it is a liquid with more liquid on top.
@@ -35,7 +36,7 @@ for _liquid in (things.WATER, things.LAVA):
 FILL[[things.SNOW_LAYER, things.LILY_PAD, things.TORCH]] = 1 / 8, 1 / 64, 10 / 16
 
 _INTS = "x y z address block medium dug crack_stage variant dye_seed"
-_FLOATS = "pixel gamma daylight sunshine twilight sun_x sun_y fog_density cloud_x cloud_z"
+_FLOATS = "pixel gamma daylight sunshine twilight sun_x sun_y fog_density sight cloud_x cloud_z"
 # `eye` is within the cell (x, y, z). `right` and `up` reach half the frame's height.
 _VECTORS = "eye forward right up sky fog afterglow cast"
 VIEW = np.dtype(
@@ -150,6 +151,7 @@ def _set_weather(view: View, world: World) -> None:
     view.fog_density = 0.0
     if view.medium != things.AIR:
         fog, view.fog_density = (WATER_FOG, 0.1) if view.medium == things.WATER else (LAVA_FOG, 2.0)
+    view.sight = _FOG_DEPTHS / view.fog_density if view.fog_density else VIEW_DISTANCE
     _put(view.sky, sky)
     _put(view.fog, scaled(fog, _fog_brightness(view, world)))
     # The pattern of clouds repeats, so these stay small enough for a float32.
