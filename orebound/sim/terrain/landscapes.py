@@ -66,7 +66,7 @@ DARK_FOREST = _add(
     replace(_WOODS, trees=(Kind.DARK_OAK,) * 4 + (Kind.OAK,), tree_tries=12, hills=PLAINS)
 )
 TAIGA = _add(
-    Landscape(biomes.TAIGA, 0.2, 0.2, tree_tries=10.1, trees=_CONIFERS, crowding=10), **_HILLS
+    Landscape(biomes.TAIGA, 0.2, 0.2, tree_tries=10.1, trees=_CONIFERS, crowding=9), **_HILLS
 )
 TAIGA_HILLS = LANDSCAPES[TAIGA].hills
 MOUNTAINS = _add(

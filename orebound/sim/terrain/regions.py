@@ -13,7 +13,7 @@ TREECHOP_BASIN_SIZE = 32.0  # its generator options ask for many more rivers
 SHORE_WIDTH = 16.0
 RIVER_HALF_WIDTH = 5.5
 SEA_BELOW, DEEP_SEA_BELOW = -0.3, -0.6  # of the continents' noise
-HILL_CHANCE = 0.25
+HILL_CHANCE = 1 / 3
 ISLAND_CHANCE = 0.04
 
 
