@@ -33,9 +33,9 @@ class Recorder:
         if self.task.max_ticks > MAX_TICKS:
             raise OreboundError(f"a recorded episode may last at most {MAX_TICKS} ticks")
         self.folder = root / self.task.minerl_id
-        self._prefix = f"v{WRITTEN_VERSION}_scripted_{author}"
         self._label = {"version": LABEL_VERSION, "source": "scripted", "demonstrator": author}
         self._label |= {"backend": self.name, "standard_rules": self.task.standard_rules, **label}
+        self._prefix = f"v{WRITTEN_VERSION}_{self._label['source']}_{author}"
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (root / "VERSION").exists():
             (root / "VERSION").write_text(str(WRITTEN_VERSION))

@@ -37,8 +37,10 @@ class Run:
 
     @property
     def source(self) -> str:
-        """'scripted' for what the recorder wrote; MineRL's own runs are 'human'."""
-        return "scripted" if "orebound" in self.metadata else "human"
+        """MineRL's own runs are 'human'. Ours are 'scripted', or 'played' by a person."""
+        if "orebound" not in self.metadata:
+            return "human"
+        return "played" if self.metadata["orebound"].get("source") == "played" else "scripted"
 
     def require_inventory(self) -> NDArray[np.int16]:
         if self.inventory is None:

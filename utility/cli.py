@@ -9,6 +9,9 @@ from importlib import import_module
 COMMANDS = {
     "train": "train an agent, or resume a run",
     "evaluate": "score an agent on unseen worlds",
+    "watch": "film an agent, as a video or a GIF",
+    "play": "play by keyboard and mouse, and record a demonstration",
+    "report": "write an HTML page about some runs",
     "data": "download, record or check demonstrations",
     "serve": "run the simulator behind MineRL's socket protocol",
     "doctor": "check that the real game can run, and save one frame of it",

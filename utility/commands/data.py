@@ -9,7 +9,7 @@ import tyro
 MIRROR = "https://zenodo.org/records/12659939/files"
 
 
-def _data_root() -> Path:
+def data_root() -> Path:
     return Path(os.environ.get("MINERL_DATA_ROOT") or "data")
 
 
@@ -19,7 +19,7 @@ class Download:
 
     env: str = "MineRLObtainDiamond-v0"
     """Whose data to fetch. This one is 3.65 GB."""
-    out: Path = field(default_factory=_data_root)
+    out: Path = field(default_factory=data_root)
     """The data root; MINERL_DATA_ROOT if that is set."""
     url: str = MIRROR
     """The address of the folder that holds ENV.zip."""
@@ -60,7 +60,7 @@ class Record:
 class Check:
     """Name the bad runs and sum up the others. Fails if none is usable."""
 
-    folder: tyro.conf.Positional[Path] = field(default_factory=_data_root)
+    folder: tyro.conf.Positional[Path] = field(default_factory=data_root)
     """A data root, an env's folder or one run."""
     video: bool = False
     """Also decode every frame."""

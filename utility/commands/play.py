@@ -1,0 +1,69 @@
+"""`orebound play`: play the simulator by keyboard and mouse."""
+
+import os
+import secrets
+import time
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
+from pathlib import Path
+
+import tyro
+
+from orebound.errors import OreboundError
+from utility.commands.data import data_root
+
+_SEED_STREAM = 2**31 + 1  # no training stage or scripted demonstrator has this number
+
+
+@dataclass
+class Play:
+    """Play one episode in a window, at 20 ticks a second."""
+
+    task: tyro.conf.Positional[str] = "diamond"
+    """As for `orebound train`."""
+    seed: int | None = None
+    """Picks the world, which is never an evaluation world. By default a new one."""
+    record: tyro.conf.FlagCreatePairsOff[bool] = False
+    """Save the episode as a demonstration."""
+    data: Path = field(default_factory=data_root)
+    """Where to save it: the data root that training reads."""
+    height: int = 540
+    """The window's, in pixels."""
+    world: Path | None = None
+    """Play in this Minecraft 1.8-1.12 save or region file."""
+
+
+def main(arguments: list[str]) -> None:
+    flags = tyro.cli(Play, prog="orebound play", args=arguments)
+    if not find_spec("pygame"):
+        raise OreboundError("play needs pygame-ce: pip install pygame-ce")
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+    from agents.recipes import find_task
+    from data_processing.recorder import Recorder
+    from orebound.backends import open_backend
+    from orebound.sim import RULES_VERSION
+    from utility.viewer.screen import Screen, clock
+    from utility.viewer.spectator import Spectator
+    from utility.viewer.window import Window
+    from wrappers.seeds import training_seeds
+
+    task = replace(find_task(flags.task), world=flags.world)
+    number = secrets.randbelow(10**6) if flags.seed is None else flags.seed
+    seed = next(training_seeds(number, _SEED_STREAM))
+    game = open_backend(task, 1, "sim")
+    screen = Screen(game, flags.height, f"seed {number}")
+    with closing(Window(screen, task.obtain)) as window:
+        if flags.record:
+            label = {"source": "played", "rules_version": RULES_VERSION}
+            # The time keeps two plays of one world apart.
+            game = Recorder(game, flags.data.expanduser(), time.strftime("%Y%m%dT%H%M%S"), label)
+        with closing(game):
+            spectator = Spectator(game, window.program, seed)
+            try:
+                window.run(spectator)
+            finally:
+                if isinstance(game, Recorder) and spectator.ticks:
+                    print(f"Saved {game.save(seed)}")
+    print(f"Return {spectator.player.reward:g} after {clock(spectator.ticks)}")

@@ -1,0 +1,52 @@
+"""`orebound report`: one HTML page about some runs."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import tyro
+
+from utility.commands.data import data_root
+
+
+@dataclass
+class Report:
+    """Score each run's agent, and write one page with its curves, milestones and options."""
+
+    runs: tyro.conf.Positional[tuple[Path, ...]] = (Path("train"),)
+    """The runs' folders. Those that differ only in their seed are grouped."""
+    out: Path = Path("report.html")
+    episodes: int = 30
+    """How many unseen worlds each agent plays."""
+    seed: int = 0
+    """Picks those worlds."""
+    data: Path = field(default_factory=data_root)
+    """The demonstrations of runs that recorded none of their own."""
+    backend: str | None = None
+    """sim or minerl. By default OREBOUND_BACKEND, or else sim."""
+    threads: int | None = None
+    """How many cores to use. By default all."""
+
+
+def main(arguments: list[str]) -> None:
+    flags = tyro.cli(Report, prog="orebound report", args=arguments)
+
+    from agents.evaluation import Trial
+    from agents.storage import write_atomically
+    from orebound.backend import backend_name
+    from orebound.errors import OreboundError
+    from utility import jobs
+    from utility.report.page import build_page
+
+    if flags.out.is_dir():
+        raise OreboundError(f"--out must name a file, and {flags.out} is a folder")
+    flags.out.parent.mkdir(parents=True, exist_ok=True)
+    jobs.use_threads(flags.threads)
+    backend = backend_name(flags.backend)
+    folders = {run.expanduser().resolve(): run.expanduser() for run in flags.runs}  # each once
+    page = build_page(
+        list(folders.values()),
+        lambda agent: Trial(agent.task, flags.episodes, flags.seed, backend),
+        flags.data,
+    )
+    write_atomically(flags.out, page.encode())
+    print(f"Wrote {flags.out}")

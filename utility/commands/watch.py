@@ -1,0 +1,81 @@
+"""`orebound watch`: film an agent."""
+
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import tyro
+
+LONGEST_FILM_TICKS = 3600  # three minutes
+
+
+@dataclass
+class Watch:
+    """Film one episode of an agent, with its view, inventory, running option and milestones."""
+
+    task: tyro.conf.Positional[str | None] = None
+    """As for `orebound evaluate`."""
+    agent: str | None = None
+    """As for `orebound evaluate`."""
+    out: Path = Path("episode.mp4")
+    """An .mp4 or a .gif."""
+    seed: int = 0
+    """The world: one of the `seeds` that `orebound evaluate --json` lists."""
+    speed: float | None = None
+    """Times real time. By default 1, or what fits the task's time limit into three minutes."""
+    seconds: float | None = None
+    """Film only this much of the game's time."""
+    highlights: float | None = None
+    """Film only this many seconds before each milestone, and before the end."""
+    height: int = 480
+    """In pixels."""
+    world: Path | None = None
+    """Play in this Minecraft 1.8-1.12 save or region file."""
+    backend: str | None = None
+    """sim or minerl. By default OREBOUND_BACKEND, or else sim."""
+    threads: int | None = None
+    """How many cores the networks use. By default all."""
+
+
+def main(arguments: list[str]) -> None:
+    flags = tyro.cli(Watch, prog="orebound watch", args=arguments)
+
+    from tqdm import tqdm
+
+    from agents.settings import require
+    from agents.worlds import open_worlds
+    from data_processing.video import TICKS_PER_SECOND
+    from orebound.backend import backend_name
+    from orebound.errors import OreboundError
+    from utility import jobs
+    from utility.choice import agent_and_task
+    from utility.viewer import film
+    from utility.viewer.screen import Screen, clock
+    from utility.viewer.spectator import Spectator
+
+    given = [name for name in ("speed", "seconds", "highlights") if vars(flags)[name] is not None]
+    require(flags, "above 0", *given)
+    require(flags, "0 or more", "seed")
+    rate, backend = film.frame_rate(flags.out), backend_name(flags.backend)
+    if flags.highlights and backend != "sim":
+        raise OreboundError("--highlights plays the episode twice, which needs the simulator")
+    jobs.use_threads(flags.threads)
+    agent, task = agent_and_task(flags.agent, flags.task)
+    task = replace(task, world=flags.world)
+    end = min(task.max_ticks, math.ceil((flags.seconds or task.max_ticks) * TICKS_PER_SECOND))
+    spans = [(0, end)]
+    with open_worlds(task, 1, backend) as game:
+        screen = Screen(game, flags.height, f"seed {flags.seed}")
+        if flags.highlights:
+            found = film.highlights(Spectator(game, agent.program(), flags.seed), flags.highlights)
+            spans = [(start, min(stop, end)) for start, stop in found if start < end] or spans
+        ticks = sum(stop - start for start, stop in spans)
+        speed = flags.speed or math.ceil(ticks / LONGEST_FILM_TICKS)
+        spectator = Spectator(game, agent.program(), flags.seed)
+        pictures = film.pictures(spectator, screen, spans, speed, rate)
+        most = round((ticks / TICKS_PER_SECOND / speed + film.LAST_FRAME_SECONDS) * rate)
+        film.write_film(flags.out, screen, tqdm(pictures, total=most, unit=" frames", disable=None))
+    print(
+        f"Wrote {flags.out}: return {spectator.player.reward:g} after {clock(spectator.ticks)} "
+        f"of {task.name}, backend {backend}, at {speed:g} times real time"
+    )

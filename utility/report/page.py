@@ -1,0 +1,151 @@
+"""Gathers what the report shows, and fills in the template."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from agents import Agent, intervals, load_agent
+from agents.evaluation import Trial
+from agents.intervals import Interval
+from agents.runs import DEMONSTRATIONS
+from agents.worlds import open_worlds
+from data_processing.dataset import Dataset
+from data_processing.events import MADE_BY
+from data_processing.segmentation import find_segments
+from utility import jobs
+from utility.report import charts, records
+from utility.report.charts import Stretch
+from utility.viewer.spectator import Spectator
+from wrappers.craftrl import CRAFTED
+
+DEMONSTRATIONS_SHOWN = 10
+OPTION_GRAIN = 2  # ticks
+
+
+@dataclass
+class ScoredRun:
+    folder: Path
+    agent: Agent
+    trial: Trial
+    result: dict[str, Any]
+
+
+def build_page(folders: Sequence[Path], trial_for: Callable[[Agent], Trial], data: Path) -> str:
+    agents = {folder: load_agent(folder) for folder in folders}  # any bad folder stops us early
+    groups: dict[str, list[ScoredRun]] = {}
+    for folder, agent in agents.items():
+        trial = trial_for(agent)
+        run = ScoredRun(folder, agent, trial, jobs.run_evaluation(agent, trial))
+        groups.setdefault(_all_but_the_seed(agent), []).append(run)
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    sections = [_section(runs, data) for runs in groups.values()]
+    return templates.get_template("page.html").render(groups=sections)
+
+
+def _all_but_the_seed(agent: Agent) -> str:
+    origin = replace(
+        agent.origin, seed=0, demonstrations=dict(sorted(agent.origin.demonstrations.items()))
+    )
+    return repr((agent.task, agent.recipe_name, agent.settings, origin))
+
+
+def _section(runs: list[ScoredRun], data: Path) -> dict[str, Any]:
+    first = runs[0]
+    episodes = _by_stage(runs, records.episode_curves)
+    learners = _by_stage(runs, records.learner_curves)
+    stages = [
+        {
+            "name": stage,
+            "episodes": stage in episodes and charts.curves(episodes[stage], True, "samples"),
+            "learner": stage in learners
+            and charts.curves(learners[stage], False, "samples" if stage in episodes else "step"),
+        }
+        for stage in learners | episodes
+    ]
+    results = [run.result for run in runs]
+    return {
+        "runs": runs,
+        "result": first.result,
+        "settings": json.dumps(asdict(first.agent.settings), indent=2, default=str),
+        "score": _score(results),
+        "milestones": {item: _rate(results, item) for item in first.result["milestones"]},
+        "stages": stages,
+        "options": _options(first),
+        "cuts": _cuts(first, data),
+    }
+
+
+def _by_stage(
+    runs: list[ScoredRun], read: Callable[[Path], records.Curves]
+) -> dict[str, dict[str, dict[str, records.Curve]]]:
+    """Curves by stage, name and run."""
+    stages: dict[str, dict[str, dict[str, records.Curve]]] = {}
+    for number, run in enumerate(runs, 1):
+        for stage, named in read(run.folder).items():
+            for name, curve in named.items():
+                stages.setdefault(stage, {}).setdefault(name, {})[f"run {number}"] = curve
+    return stages
+
+
+def _score(results: list[dict[str, Any]]) -> Interval | None:
+    if len(results) > 1:
+        return intervals.bootstrap([each["mean_return"] for each in results])
+    returns = results[0]["returns"]
+    return intervals.student(returns) if len(returns) > 1 else None
+
+
+def _rate(results: list[dict[str, Any]], item: str) -> Interval:
+    rates = [each["milestones"][item] for each in results]
+    if len(rates) > 1:
+        return intervals.bootstrap(rates)
+    return intervals.wilson(rates[0], results[0]["episodes"])
+
+
+def _options(run: ScoredRun) -> dict[str, Any] | None:
+    """The first evaluation episode, played again."""
+    seed, moments = run.result["seeds"][0], []
+    with open_worlds(run.trial.task, 1, run.trial.backend) as game:
+        spectator = Spectator(game, run.agent.program(), seed)
+        while not spectator.episode:
+            start = spectator.ticks
+            spectator.advance(OPTION_GRAIN)
+            moments.append(Stretch(spectator.player.option, start, spectator.ticks))
+    rows: dict[str, list[Stretch]] = {}
+    for stretch in _joined(moments):
+        if stretch.name:
+            rows.setdefault(stretch.name, []).append(stretch)
+    if not rows:
+        return None
+    return {"episode": spectator.episode, "chart": charts.timeline(rows, spectator.milestones)}
+
+
+def _joined(stretches: list[Stretch]) -> Iterator[Stretch]:
+    for name, alike in groupby(stretches, lambda each: each.name):
+        parts = list(alike)
+        yield Stretch(name, parts[0].start, parts[-1].stop)
+
+
+def _cuts(run: ScoredRun, data: Path) -> dict[str, Any] | None:
+    dataset = Dataset(run.folder / DEMONSTRATIONS, obtain=True)
+    if not run.agent.origin.demonstrations:
+        return None
+    if dataset.is_empty and (dataset := Dataset(data, obtain=True)).is_empty:
+        return None
+    items = CRAFTED if run.agent.recipe_name == "craftrl" else MADE_BY
+    rows = {
+        f"{number}. {each.source}": [
+            Stretch(event.item if event else "after the last", start, stop)
+            for start, stop, event in find_segments(each, items)
+        ]
+        for number, each in enumerate(islice(dataset, DEMONSTRATIONS_SHOWN), 1)
+    }
+    return {"root": dataset.root, "chart": charts.timeline(rows, {})}

@@ -1,0 +1,90 @@
+"""Turns the keyboard and the mouse into one MineRL action a tick."""
+
+from collections import deque
+from typing import Any
+
+import pygame
+
+from orebound.game.vocabulary import COMMANDS
+from orebound.macro import Macro, from_action
+
+KEYS = {
+    pygame.K_w: "forward",
+    pygame.K_s: "back",
+    pygame.K_a: "left",
+    pygame.K_d: "right",
+    pygame.K_SPACE: "jump",
+    pygame.K_LSHIFT: "sneak",
+    pygame.K_LCTRL: "sprint",
+    pygame.K_f: "attack",
+}
+ARROWS = {
+    pygame.K_UP: (-1, 0),
+    pygame.K_DOWN: (1, 0),
+    pygame.K_LEFT: (0, -1),
+    pygame.K_RIGHT: (0, 1),
+}
+ARROW_DEGREES, DEGREES_PER_PIXEL, MOST_DEGREES = 6, 0.15, 180
+HELP = "WASD space shift ctrl: move   left click: attack   E: menu   Esc: quit"
+
+
+class Controls:
+    """While the menu is open the mouse points, and does not turn or attack."""
+
+    def __init__(self, commands: bool) -> None:
+        self.commands = commands  # whether the task has any
+        self.menu_open = False
+        self.block = "dirt"  # what a right click places: the last one picked in the menu
+        self.quit = False
+        self._held: set[int] = set()
+        self._tapped: set[int] = set()  # a press shorter than a tick still counts
+        self._turn = pygame.Vector2()  # pitch, yaw
+        self._orders: deque[tuple[str, str]] = deque()
+
+    def notice(self, event: pygame.event.Event) -> None:
+        match event.type:
+            case pygame.QUIT:
+                self.quit = True
+            case pygame.KEYDOWN if event.key == pygame.K_ESCAPE:
+                self.quit, self.menu_open = not self.menu_open, False
+            case pygame.KEYDOWN if event.key == pygame.K_e:
+                self.menu_open = not self.menu_open
+            case pygame.KEYDOWN:
+                self._press(event.key)
+            case pygame.KEYUP:
+                self._held.discard(event.key)
+            case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
+                self._held.discard(pygame.K_f)
+            case _ if self.menu_open:
+                pass
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                self._press(pygame.K_f)
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_RIGHT:
+                self.order("place", self.block)
+            case pygame.MOUSEMOTION:
+                self._turn += pygame.Vector2(event.rel).yx * DEGREES_PER_PIXEL
+
+    def order(self, command: str, item: str) -> None:
+        if self.commands:
+            self._orders.append((command, item))
+            self.block = item if command == "place" else self.block
+
+    def choices(self) -> dict[str, tuple[str, ...]]:
+        """The menu: the items of each command."""
+        return {command: items[1:] for command, items in COMMANDS.items() if self.commands}
+
+    def tick(self) -> Macro:
+        down = self._held | self._tapped
+        turn = self._turn
+        for key in down & ARROWS.keys():
+            turn += pygame.Vector2(ARROWS[key]) * ARROW_DEGREES
+        action: dict[str, Any] = {KEYS[key]: 1 for key in down & KEYS.keys()}
+        action["camera"] = [max(-MOST_DEGREES, min(each, MOST_DEGREES)) for each in turn]
+        if self._orders:
+            action.update([self._orders.popleft()])
+        self._tapped, self._turn = set(), pygame.Vector2()
+        return from_action(action)
+
+    def _press(self, key: int) -> None:
+        self._held.add(key)
+        self._tapped.add(key)

@@ -1,0 +1,87 @@
+"""Films an episode, as H.264 or as a GIF."""
+
+import math
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import av
+import numpy as np
+from PIL import Image
+
+from data_processing.video import TICKS_PER_SECOND
+from orebound.errors import OreboundError
+from utility.viewer.screen import Screen
+from utility.viewer.spectator import Spectator
+
+FRAME_RATES = {".mp4": 20, ".gif": 10}
+GIF_COLOURS = 64
+LAST_FRAME_SECONDS = 1.5
+HIGHLIGHT_GRAIN = 2  # ticks
+
+Span = tuple[int, int]  # from one tick to another
+
+
+def frame_rate(path: Path) -> int:
+    if path.suffix.lower() not in FRAME_RATES:
+        raise OreboundError(f"a video's name must end in .mp4 or .gif, unlike {path}")
+    return FRAME_RATES[path.suffix.lower()]
+
+
+def highlights(rehearsal: Spectator, seconds: float) -> list[Span]:
+    """Plays the episode through, and returns the time before each milestone and before the end."""
+    while not rehearsal.episode:
+        rehearsal.advance(HIGHLIGHT_GRAIN)
+    moments = sorted({*rehearsal.milestones.values(), rehearsal.ticks})
+    return [(max(0, tick - round(seconds * TICKS_PER_SECOND)), tick) for tick in moments]
+
+
+def pictures(
+    spectator: Spectator, screen: Screen, spans: Iterable[Span], speed: float, rate: int
+) -> Iterator[Image.Image]:
+    """`rate` pictures for each second of film. Ticks outside the spans are played unseen."""
+    per_picture = speed * TICKS_PER_SECOND / rate
+    picture = None
+    for start, end in spans:
+        due = float(max(start, spectator.ticks))
+        while due < end and not spectator.episode:
+            due = min(due + per_picture, end)
+            if (ticks := math.ceil(due) - spectator.ticks) or picture is None:
+                spectator.advance(ticks)
+                picture = screen.draw(spectator)
+            yield picture
+    if picture is not None:
+        yield from [picture] * round(LAST_FRAME_SECONDS * rate)
+
+
+def write_film(path: Path, screen: Screen, film: Iterable[Image.Image]) -> None:
+    """A film that is interrupted is still a playable file."""
+    is_gif = path.suffix.lower() == ".gif"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        path.open("wb") as file,
+        av.open(file, "w", format="gif" if is_gif else "mp4") as container,
+    ):
+        codec, options = ("gif", {}) if is_gif else ("h264", {"preset": "veryfast", "crf": "21"})
+        stream = container.add_stream(codec, frame_rate(path), options)
+        assert isinstance(stream, av.VideoStream)
+        stream.width, stream.height = screen.width, screen.height
+        stream.pix_fmt = "pal8" if is_gif else "yuv420p"
+        try:
+            for picture in film:
+                frame = _indexed(picture) if is_gif else _plain(picture)
+                container.mux(stream.encode(frame))
+        finally:
+            container.mux(stream.encode())
+
+
+def _plain(picture: Image.Image) -> av.VideoFrame:
+    return av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24")
+
+
+def _indexed(picture: Image.Image) -> av.VideoFrame:
+    """Each frame has a palette of its own: a cave and a forest share few colours."""
+    indexed = picture.quantize(GIF_COLOURS, Image.Quantize.FASTOCTREE)
+    colours = np.reshape(indexed.getpalette() or [], (-1, 3))
+    palette = np.full((256, 4), 255, np.uint8)  # alpha, red, green, blue
+    palette[: len(colours), 1:] = colours
+    return av.VideoFrame.from_ndarray((np.asarray(indexed), palette), "pal8")  # type: ignore[arg-type]
