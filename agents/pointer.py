@@ -1,0 +1,69 @@
+"""A frame policy whose actions point at places in the frame."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from agents.networks import initialised
+from wrappers.diamond.pointing import CELLS, GRID
+
+_PATCH = 64 // GRID
+
+
+class PointerNetwork(nn.Module):
+    """Its logits are one for each cell, `sweeps` for each heading, and `others`.
+
+    One small head scores every cell, so what it learns of a trunk or an ore in one place holds
+    everywhere. A heading's score is the best of the cells on either side of it.
+    """
+
+    sees = True
+
+    def __init__(self, features: int, sweeps: int, others: int, sights: int, width: int = 32) -> None:
+        super().__init__()
+        head, hidden = width * 3 // 4, width * 4
+        self.fine = initialised(nn.Linear(_PATCH * _PATCH * 3, width))
+        self.middle = initialised(nn.Conv2d(width, width * 3 // 2, 4, 2, 1))
+        self.coarse = initialised(nn.Conv2d(width * 3 // 2, width * 2, 2, 2))
+        self.whole = initialised(nn.Linear(width * 2 * 16 + width * 3 // 2, hidden))
+        self.situation = nn.Linear(features + 1, hidden)
+        self.mixed = initialised(nn.Linear(hidden, hidden))
+        self.from_fine = initialised(nn.Linear(width, head), gain=1)
+        self.from_middle = initialised(nn.Linear(width * 3 // 2, head * 4), gain=1)
+        self.from_whole = initialised(nn.Linear(hidden, head), gain=0.5)
+        self.place = nn.Parameter(torch.zeros(GRID, GRID, head))
+        self.cell_scores = initialised(nn.Linear(head, 1 + sweeps), gain=0.1)
+        self.cell_sights = nn.Linear(head, sights)
+        self.scores = initialised(nn.Linear(hidden, 1 + sweeps * (GRID - 1) + others + 1), gain=0.1)
+        self.sweeps = sweeps
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def forward(self, frames: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        return self.perceive(frames, features)[:2]
+
+    def perceive(self, frames: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The logits, the value, and each cell's activations [batch, cell, channel]."""
+        count = len(frames)
+        patches = frames.view(count, GRID, _PATCH, GRID, -1).transpose(2, 3).reshape(count, GRID, GRID, -1).float()
+        # Scaled by their own brightness, a sunlit and an unlit wall look alike.
+        brightness = patches.mean((1, 2, 3), keepdim=True) + 2
+        fine = self.fine(patches.mul_(3 / brightness).sub_(3).clamp_(max=6)).relu_()
+        middle = self.middle(fine.permute(0, 3, 1, 2)).relu_()
+        coarse = self.coarse(middle).relu_().permute(0, 2, 3, 1).flatten(1)
+        middle = middle.permute(0, 2, 3, 1)
+        situation = torch.cat([features, brightness.view(count, 1).log() - 4], 1)
+        anywhere = middle.flatten(1, 2).amax(1)  # a glimpse of lava counts wherever it is
+        whole = self.whole(torch.cat([coarse, anywhere], 1)) + self.situation(situation)
+        whole = self.mixed(whole.relu_()).relu_()
+
+        spread = self.from_middle(middle).view(count, GRID // 2, GRID // 2, 2, -1).transpose(2, 3)
+        cells = self.from_fine(fine) + spread.reshape(count, GRID, GRID, -1) + self.place
+        cells = cells.add_(self.from_whole(whole)[:, None, None]).relu_()
+        local, overall = self.cell_scores(cells), self.scores(whole)
+        pointing = local[..., 0].flatten(1) + overall[:, :1] - 4  # together, as likely as a few others
+        rest = overall[:, 1:-1]
+        if self.sweeps:
+            columns = local[..., 1:].logsumexp(1).transpose(1, 2)
+            headings = (columns[..., 1:] + columns[..., :-1]).flatten(1) - 6
+            rest = rest + functional.pad(headings, (0, rest.shape[1] - headings.shape[1]))
+        return torch.cat([pointing, rest], 1), overall[:, -1], cells.view(count, CELLS, -1)

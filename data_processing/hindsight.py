@@ -1,0 +1,137 @@
+"""Reads the `diamond` recipe's choices out of a run, which records only keys and inventory.
+
+A player who never heard of our macros still does things near them, so each moment is labelled
+with the nearest one, and left out if none is near.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data_processing.run import Run
+from data_processing.segmentation import find_segments
+from orebound.game.vocabulary import INVENTORY_INDEX, KEYS
+from orebound.macro import COLUMNS, PITCH, YAW, Macro
+from wrappers.diamond import hierarchy, mining, woodcutting
+from wrappers.diamond.memory import Memory
+from wrappers.diamond.tools import PICKAXES
+from wrappers.programs import Features
+
+WINDOW = 12  # ticks of a macro that are compared
+DEGREES_PER_KEY = 12  # a turn this far off is as wrong as one key
+NEAR = 0.6  # the most difference, in keys a tick, that still counts as that macro
+STANDING_TICKS = 600  # a table or furnace left for longer is lost
+_STEEP = (mining.STAIR_PITCH + mining.TUNNEL_PITCH) / 2
+_KEYS = [COLUMNS[key] for key in KEYS if key != "sprint"]
+
+
+class Choice(NamedTuple):
+    tick: int
+    features: Features
+    action: int
+
+
+class Timeline:
+    """What the agent would know at each tick of a run."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.counts = {item: run.require_inventory()[:, n] for item, n in INVENTORY_INDEX.items()}
+        self.pitch = np.zeros(run.ticks + 1)
+        for tick, turn in enumerate(run.actions[:, PITCH].tolist()):
+            self.pitch[tick + 1] = min(max(self.pitch[tick] + turn, -90), 90)
+        ticks = np.arange(run.ticks + 1)
+        grew = np.diff(run.require_inventory(), axis=0, prepend=0).max(axis=1) > 0
+        self.stalled = ticks - np.maximum.accumulate(ticks * grew)
+        self.tier = np.max([(self.counts[name] > 0) * n for n, name in enumerate(PICKAXES) if n], 0)
+
+    def owned(self, item: str, tick: int) -> int:
+        counts = self.counts[item][max(tick - STANDING_TICKS, 0) : tick + 1]
+        return int(counts.max() if item in ("crafting_table", "furnace") else counts[-1])
+
+    def moving_option(self, start: int, stop: int) -> str:
+        if not self.tier[: start + 1].any() or self.counts["log"][stop] > self.counts["log"][start]:
+            return "gather_wood"
+        return "descend" if np.median(self.pitch[start : stop + 1]) > _STEEP else "tunnel"
+
+
+def stretches(timeline: Timeline) -> Iterator[tuple[int, int, str]]:
+    """(start, stop, option): every craft and smelt, and the time between them in even pieces."""
+    for segment in find_segments(timeline.run):
+        pieces = round(segment.ticks / mining.OPTION_TICKS + 0.1)  # a short gap is part of a craft
+        marks = np.linspace(segment.start, segment.stop, pieces + 1).astype(int).tolist()
+        for start, stop in zip(marks, marks[1:]):
+            yield start, stop, timeline.moving_option(start, stop)
+        if segment.event:
+            option = "light_up" if segment.event.item == "torch" else segment.event.item
+            if option in hierarchy.OPTION_NAMES:  # an axe, say, is a detour
+                yield segment.event.tick, segment.event.tick, option
+
+
+def meta_choices(timeline: Timeline) -> Iterator[Choice]:
+    memory, last_move = Memory(), ""
+    for start, stop, option in stretches(timeline):
+        memory.levellings += (last_move, option) == ("descend", "tunnel")
+        memory.last_gain = start - int(timeline.stalled[start])
+        counts = {item: timeline.owned(item, start) for item in hierarchy.ITEMS}
+        features = hierarchy.meta_features(counts, start, memory)
+        yield Choice(start, features, hierarchy.OPTION_NAMES.index(option))
+        last_move = option if stop > start else last_move
+        memory.descent_ticks += (stop - start) * (option == "descend")
+        memory.last_torch = start if option == "light_up" else memory.last_torch
+
+
+def chop_choices(timeline: Timeline) -> Iterator[Choice]:
+    memory = Memory()
+    for tick, action in _parse(timeline, "gather_wood", woodcutting.MACROS, None):
+        yield Choice(tick, woodcutting.features(memory, timeline.stalled[tick]), action)
+        woodcutting.remember(memory, action)
+
+
+def mine_choices(timeline: Timeline) -> Iterator[Choice]:
+    counts = timeline.counts
+    iron = counts["iron_ore"] + counts["iron_ingot"] + 3 * counts["iron_pickaxe"]
+    for descending, option in ((True, "descend"), (False, "tunnel")):
+        macros = mining.macros(descending, "iron_pickaxe", "iron_pickaxe")  # the shortest forms
+        for tick, action in _parse(timeline, option, macros, mining.home_pitch(descending)):
+            best = PICKAXES[timeline.tier[tick]]
+            yield Choice(tick, mining.features(descending, best, iron[tick], timeline.stalled[tick]), action)
+
+
+def _parse(timeline: Timeline, option: str, macros: Sequence[Macro], pitch: float | None) -> Iterator[tuple[int, int]]:
+    """(tick, macro) along the option's stretches. With a `pitch`, only from views near it."""
+    actions = timeline.run.actions
+    nearest, difference = _nearest(actions, macros)
+    if pitch is not None:
+        difference[abs(timeline.pitch[:-1] - pitch) > 15] = np.inf
+    tick = 0
+    for start, stop, name in stretches(timeline):
+        tick = max(tick, start)
+        while name == option and tick < stop:
+            # A better match just ahead is the true start of what this tick only resembles.
+            if difference[tick] <= NEAR and difference[tick : tick + 5].argmin() == 0:
+                yield tick, int(nearest[tick])
+                tick += len(macros[nearest[tick]])
+            else:
+                tick += 1
+
+
+def _nearest(actions: Macro, macros: Sequence[Macro]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """For each tick, the macro most like what follows, and their mean squared difference."""
+    padded = np.pad(actions, ((0, WINDOW - 1), (0, 0)))
+    played = _outline(np.lib.stride_tricks.sliding_window_view(padded, WINDOW, 0).swapaxes(1, 2))
+    heads = [each[:WINDOW] for each in macros]
+    known = _outline(np.stack([np.pad(head, ((0, WINDOW - len(head)), (0, 0))) for head in heads]))
+    weights = np.stack([(np.arange(WINDOW) < len(head)) / len(head) for head in heads])
+    weights = weights.repeat(played.shape[1] // WINDOW, axis=1)
+    squares = played**2 @ weights.T - 2 * played @ (known * weights).T + (known**2 * weights).sum(1)
+    squares = squares.round(6) + 0.01 / np.array([len(head) for head in heads])  # ties go to the longer
+    return squares.argmin(1), squares.min(1)
+
+
+def _outline(windows: np.ndarray) -> NDArray[np.float64]:
+    """The keys, and how far the camera has come, for each tick of each window."""
+    turned = windows[..., [PITCH, YAW]].cumsum(1, dtype=np.float64) / DEGREES_PER_KEY
+    return np.concatenate([windows[..., _KEYS], turned], 2).reshape(len(windows), -1)

@@ -1,0 +1,71 @@
+"""The teachers as policies, and the whole agent played by them."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data_processing.teachers import miner, woodcutter
+from data_processing.teachers.planner import next_option
+from orebound.sim.backend import Simulator
+from wrappers.diamond import mining, woodcutting
+from wrappers.diamond.hierarchy import OPTION_NAMES, hierarchy
+from wrappers.diamond.pointing import CELLS
+from wrappers.player import Player
+from wrappers.programs import Policy, Questions, Steps
+
+
+class Advice(NamedTuple):
+    probabilities: NDArray[np.float32]  # [player, action]
+    sights: NDArray[np.uint8] | None = None  # [player, cell]: see `sight.describe`
+
+
+class Teacher(Policy):
+    def __init__(self, simulator: Simulator) -> None:
+        self.worlds = simulator.worlds
+
+    def advise(self, questions: Questions) -> Advice:
+        raise NotImplementedError
+
+    def __call__(self, questions: Questions) -> Sequence[int]:
+        totals = self.advise(questions).probabilities.cumsum(axis=1, dtype=np.float64)
+        draws = np.array([player.rng.random() for player in questions.players])
+        return (totals <= draws[:, None] * totals[:, -1:]).sum(axis=1).tolist()
+
+
+class FrameTeacher(Teacher):
+    def __init__(self, simulator: Simulator, advise: Callable[..., None], actions: int) -> None:
+        super().__init__(simulator)
+        self._advise, self._actions = advise, actions
+
+    def advise(self, questions: Questions) -> Advice:
+        indices = np.array([player.world for player in questions.players])
+        scores = np.empty((len(indices), self._actions), np.float32)
+        sights = np.empty((len(indices), CELLS), np.uint8)
+        self._advise(self.worlds, indices, questions.features, scores, sights)
+        weights = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return Advice(weights / weights.sum(axis=1, keepdims=True), sights)
+
+
+class Planner(Teacher):
+    def advise(self, questions: Questions) -> Advice:
+        heights = self.worlds["player"]["y"]
+        names = [next_option(player, heights[player.world]) for player in questions.players]
+        return Advice(np.eye(len(OPTION_NAMES), dtype=np.float32)[list(map(OPTION_NAMES.index, names))])
+
+
+def teachers(simulator: Simulator) -> dict[str, Teacher]:
+    return {
+        "meta": Planner(simulator),
+        "chop": FrameTeacher(simulator, woodcutter.advise, len(woodcutting.MACROS)),
+        "mine": FrameTeacher(simulator, miner.advise, mining.ACTIONS),
+    }
+
+
+def demonstrate(simulator: Simulator, player: Player) -> Steps:
+    """One run in five goes to the end. Recording is slow, and the first steps need most examples."""
+    whole = player.rng.random() < 0.2
+    steps, answer = hierarchy(*teachers(simulator).values(), player), None
+    while whole or not (player.peak("stone_pickaxe") or player.ticks > 4000):
+        answer = yield steps.send(answer)

@@ -1,0 +1,91 @@
+"""The options that make things. Commands fail in silence, so each checks the inventory.
+
+A table or furnace stays where it was put until the player moves on.
+"""
+
+from orebound.game.recipes import RECIPES
+from orebound.macro import chain, macro
+from wrappers.diamond.memory import Memory
+from wrappers.diamond.tools import best_pickaxe, dig_ticks
+from wrappers.player import Player
+from wrappers.programs import Steps
+
+SETTLE = macro(3)  # until the inventory shows what a command did
+TRIES = 2
+# Views (pitch, turn) in which to try to place a block, those that keep it within arm's reach first.
+_PLACES = [(pitch, turn) for pitch in (55, 40, 20) for turn in (180, 0, 90, -90)]
+_COMMANDS = {None: "craft", "crafting_table": "nearbyCraft", "furnace": "nearbySmelt"}
+
+
+def can_make(player: Player, item: str) -> bool:
+    """Whether the game would allow it, once the table or furnace is placed."""
+    recipe = RECIPES[item]
+    stocked = all(player.count(part) >= amount for part, amount in recipe.ingredients.items())
+    return stocked and (recipe.station is None or owned(player, recipe.station) > 0)
+
+
+def owned(player: Player, item: str) -> int:
+    return player.count(item) + (item in player.memory.stations)
+
+
+def make(item: str, player: Player) -> Steps:
+    """One batch."""
+    station, before = RECIPES[item].station, player.count(item)
+    for _ in range(TRIES):
+        if station and not (yield from _face(station, player)):
+            return
+        yield chain(macro(1, **{_COMMANDS[station]: item}), SETTLE)
+        if player.count(item) > before:
+            player.memory.carried = 0  # the ingredients are gone, and that is progress too
+            return
+    if station == "crafting_table":  # it is out of reach or gone
+        yield from pack_up(player)
+
+
+def light_up(player: Player) -> Steps:
+    """Put a torch at the player's feet."""
+    memory: Memory = player.memory
+    if not player.count("torch"):
+        yield from make("torch", player)
+    yield chain(memory.look(90, memory.yaw), macro(place="torch"), SETTLE)
+    memory.last_torch = player.ticks
+
+
+def pack_up(player: Player) -> Steps:
+    """Take back what was placed, and face the old way."""
+    memory: Memory = player.memory
+    while memory.stations:
+        station, view = memory.stations.popitem()
+        tool = best_pickaxe(player) if station == "furnace" else "none"
+        swing = macro(dig_ticks(station, "air" if tool == "none" else tool), attack=1)
+        before = player.count(station)
+        yield chain(memory.look(*view, equip=tool), swing, macro(14))
+        if player.count(station) == before:  # it fell out of reach, or is still standing
+            fetch = macro(16, sneak=1, forward=1), macro(16, sneak=1, back=1)
+            yield chain(*fetch)
+        if player.count(station) == before:
+            yield chain(swing, swing, macro(8, forward=1), macro(8), macro(8, back=1), SETTLE)
+    if memory.course is not None:
+        yield memory.look(memory.pitch, memory.course)
+        memory.course = None
+
+
+def _face(station: str, player: Player) -> Steps:
+    """Look at the station, placing it first if need be. Returns whether that worked."""
+    memory: Memory = player.memory
+    if station in memory.stations:
+        yield memory.look(*memory.stations[station])
+        return True
+    if memory.course is None:
+        memory.course = memory.yaw
+    before = player.count(station)
+    for attempt in range(TRIES if before else 0):
+        if attempt:  # walled in: dig a niche
+            niche = macro(dig_ticks("stone", best_pickaxe(player)), attack=1)
+            yield chain(memory.look(20, memory.course, equip=best_pickaxe(player)), niche)
+        for pitch, turn in _PLACES:
+            yield chain(memory.look(pitch, memory.course + turn), macro(place=station), SETTLE)
+            if player.count(station) < before:
+                memory.stations[station] = memory.pitch, memory.yaw
+                return True
+    return False

@@ -1,0 +1,35 @@
+"""What the agent remembers: its own actions, and what they brought in."""
+
+from dataclasses import dataclass, field
+
+from orebound.macro import Macro, macro
+from wrappers.player import Player
+
+
+@dataclass
+class Memory:
+    pitch: float = 0.0
+    yaw: float = 0.0
+    # The table and furnace that stand nearby, in order of placing, with the view that faces each.
+    stations: dict[str, tuple[float, float]] = field(default_factory=dict)
+    course: float | None = None  # the yaw to go back to once they are packed up
+    looks: int = 0  # turns on the spot, one after another
+    strides: int = 0  # moves since the last of those
+    last_gain: int = 0  # the tick at which the inventory last grew
+    carried: int = 0  # how many things it held then
+    descent_ticks: int = 0
+    levellings: int = 0  # how often the miner has judged that it is at the bottom
+    last_torch: int = 0  # a tick
+
+    def look(self, pitch: float, yaw: float, **action: object) -> Macro:
+        """One tick that turns the camera to these angles."""
+        turn = pitch - self.pitch, (yaw - self.yaw + 180) % 360 - 180
+        self.pitch, self.yaw = pitch, yaw
+        return macro(camera=turn, **action)
+
+    def stalled(self, player: Player) -> int:
+        """Ticks since the inventory last held more than ever. Digging up its own walls is no gain."""
+        carried = int(player.inventory.sum())
+        if carried > self.carried:
+            self.carried, self.last_gain = carried, player.ticks
+        return player.ticks - self.last_gain

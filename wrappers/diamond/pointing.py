@@ -1,0 +1,32 @@
+"""Actions that point: the frame is a grid, and a policy picks the cell to look at."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+GRID = 16
+CELLS = GRID * GRID
+HEADINGS = GRID - 1  # the lines between columns; the middle one is straight ahead
+SIGHTS = 27  # what a teacher may say that a cell shows: nine kinds of block at three ranges
+_HALF_VIEW = math.tan(math.radians(130 / 2))
+
+
+def cell_turns(pitch: float) -> NDArray[np.float64]:
+    """For each cell, row by row, the camera's (pitch, yaw) change from a view at this pitch."""
+    offsets = ((np.arange(GRID) + 0.5) / GRID * 2 - 1) * _HALF_VIEW
+    down, right = (part.ravel() for part in np.meshgrid(offsets, offsets, indexing="ij"))
+    sin, cos = math.sin(math.radians(pitch)), math.cos(math.radians(pitch))
+    ahead, below = cos - down * sin, sin + down * cos
+    pitches = np.degrees(np.arctan2(below, np.hypot(ahead, right)))
+    return _exact(np.stack([pitches - pitch, np.degrees(np.arctan2(right, ahead))], axis=1))
+
+
+def heading_turns() -> NDArray[np.float64]:
+    """The yaw change that faces each line between columns, in a level view."""
+    return _exact(np.degrees(np.arctan((np.arange(1, GRID) / GRID * 2 - 1) * _HALF_VIEW)))
+
+
+def _exact(degrees: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Quarter degrees add up without rounding, so the agent always knows where it faces."""
+    return np.round(degrees * 4) / 4
