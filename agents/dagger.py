@@ -44,10 +44,14 @@ class DaggerSettings:
 class Dagger(Learner):
     """Replays most what surprised it: lava, diamonds and dead ends are rare among the frames."""
 
-    def __init__(self, network: nn.Module, teacher: "Teacher", settings: DaggerSettings, cluster: Cluster) -> None:
+    def __init__(
+        self, network: nn.Module, teacher: "Teacher", settings: DaggerSettings, cluster: Cluster
+    ) -> None:
         super().__init__(network)
         self.teacher, self.settings, self.cluster = teacher, settings, cluster
-        self.optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.99), weight_decay=0.02, fused=True)
+        self.optimizer = torch.optim.AdamW(
+            network.parameters(), betas=(0.9, 0.99), weight_decay=0.02, fused=True
+        )
         self._random = np.random.default_rng(torch.initial_seed())
         self._columns: dict[str, np.ndarray] = {}
         self._surprise = np.zeros(settings.memory)
@@ -63,9 +67,14 @@ class Dagger(Learner):
         agreement = np.minimum(own, advice.probabilities).sum(1)
         self._agreements.append(agreement.mean())
         rows = questions._asdict() | advice._asdict()
-        self._remember({name: each for name, each in rows.items() if isinstance(each, np.ndarray)}, 1 - agreement)
+        self._remember(
+            {name: each for name, each in rows.items() if isinstance(each, np.ndarray)},
+            1 - agreement,
+        )
         guided = self._random.random((len(own), 1)) < self._guided
-        return maths.sample(np.where(guided, advice.probabilities, own), self._random.random(len(own))).tolist()
+        return maths.sample(
+            np.where(guided, advice.probabilities, own), self._random.random(len(own))
+        ).tolist()
 
     def learn(self, progress: float) -> dict[str, float]:
         settings = self.settings
@@ -100,7 +109,10 @@ class Dagger(Learner):
         self._seen += len(surprise)
 
     def _loss(self, slots: np.ndarray) -> Tensor:
-        batch = {name: torch.from_numpy(each[slots]).to(self.device) for name, each in self._columns.items()}
+        batch = {
+            name: torch.from_numpy(each[slots]).to(self.device)
+            for name, each in self._columns.items()
+        }
         if "sights" in batch:
             logits, _, cells = self.network.perceive(batch["frames"], batch["features"])
             named = torch.randperm(cells.shape[1], device=self.device)[:_CELLS_NAMED]
@@ -109,4 +121,7 @@ class Dagger(Learner):
         else:
             logits, naming = self.network(batch.get("frames"), batch["features"])[0], 0.0
         log_probabilities = maths.log_probabilities(logits, batch.get("masks"))
-        return -(batch["probabilities"] * log_probabilities).sum(1).mean() + self.settings.sight_weight * naming
+        return (
+            -(batch["probabilities"] * log_probabilities).sum(1).mean()
+            + self.settings.sight_weight * naming
+        )

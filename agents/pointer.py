@@ -19,7 +19,9 @@ class PointerNetwork(nn.Module):
 
     sees = True
 
-    def __init__(self, features: int, sweeps: int, others: int, sights: int, width: int = 32) -> None:
+    def __init__(
+        self, features: int, sweeps: int, others: int, sights: int, width: int = 32
+    ) -> None:
         super().__init__()
         head, hidden = width * 3 // 4, width * 4
         self.fine = initialised(nn.Linear(_PATCH * _PATCH * 3, width))
@@ -44,7 +46,12 @@ class PointerNetwork(nn.Module):
     def perceive(self, frames: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The logits, the value, and each cell's activations [batch, cell, channel]."""
         count = len(frames)
-        patches = frames.view(count, GRID, _PATCH, GRID, -1).transpose(2, 3).reshape(count, GRID, GRID, -1).float()
+        patches = (
+            frames.view(count, GRID, _PATCH, GRID, -1)
+            .transpose(2, 3)
+            .reshape(count, GRID, GRID, -1)
+            .float()
+        )
         # Scaled by their own brightness, a sunlit and an unlit wall look alike.
         brightness = patches.mean((1, 2, 3), keepdim=True) + 2
         fine = self.fine(patches.mul_(3 / brightness).sub_(3).clamp_(max=6)).relu_()
@@ -60,7 +67,9 @@ class PointerNetwork(nn.Module):
         cells = self.from_fine(fine) + spread.reshape(count, GRID, GRID, -1) + self.place
         cells = cells.add_(self.from_whole(whole)[:, None, None]).relu_()
         local, overall = self.cell_scores(cells), self.scores(whole)
-        pointing = local[..., 0].flatten(1) + overall[:, :1] - 4  # together, as likely as a few others
+        pointing = (
+            local[..., 0].flatten(1) + overall[:, :1] - 4
+        )  # together, as likely as a few others
         rest = overall[:, 1:-1]
         if self.sweeps:
             columns = local[..., 1:].logsumexp(1).transpose(1, 2)

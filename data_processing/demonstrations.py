@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from data_processing import craftrl_demonstrator
 from data_processing.recorder import Recorder
+from data_processing.teachers import policies
 from orebound.errors import OreboundError
 from orebound.sim import RULES_VERSION
 from orebound.sim.backend import Simulator
@@ -21,6 +22,7 @@ from wrappers.seeds import training_seeds
 
 # A demonstrator is a program that is also handed the simulator, and so the ground truth.
 DEMONSTRATORS: dict[str, Callable[[Simulator, Player], Steps]] = {
+    "diamond": policies.demonstrate,
     "craftrl": craftrl_demonstrator.demonstrate,
 }
 MAX_EPISODES = 100_000

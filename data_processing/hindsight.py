@@ -97,10 +97,14 @@ def mine_choices(timeline: Timeline) -> Iterator[Choice]:
         macros = mining.macros(descending, "iron_pickaxe", "iron_pickaxe")  # the shortest forms
         for tick, action in _parse(timeline, option, macros, mining.home_pitch(descending)):
             best = PICKAXES[timeline.tier[tick]]
-            yield Choice(tick, mining.features(descending, best, iron[tick], timeline.stalled[tick]), action)
+            yield Choice(
+                tick, mining.features(descending, best, iron[tick], timeline.stalled[tick]), action
+            )
 
 
-def _parse(timeline: Timeline, option: str, macros: Sequence[Macro], pitch: float | None) -> Iterator[tuple[int, int]]:
+def _parse(
+    timeline: Timeline, option: str, macros: Sequence[Macro], pitch: float | None
+) -> Iterator[tuple[int, int]]:
     """(tick, macro) along the option's stretches. With a `pitch`, only from views near it."""
     actions = timeline.run.actions
     nearest, difference = _nearest(actions, macros)
@@ -118,7 +122,9 @@ def _parse(timeline: Timeline, option: str, macros: Sequence[Macro], pitch: floa
                 tick += 1
 
 
-def _nearest(actions: Macro, macros: Sequence[Macro]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+def _nearest(
+    actions: Macro, macros: Sequence[Macro]
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """For each tick, the macro most like what follows, and their mean squared difference."""
     padded = np.pad(actions, ((0, WINDOW - 1), (0, 0)))
     played = _outline(np.lib.stride_tricks.sliding_window_view(padded, WINDOW, 0).swapaxes(1, 2))
@@ -127,7 +133,9 @@ def _nearest(actions: Macro, macros: Sequence[Macro]) -> tuple[NDArray[np.intp],
     weights = np.stack([(np.arange(WINDOW) < len(head)) / len(head) for head in heads])
     weights = weights.repeat(played.shape[1] // WINDOW, axis=1)
     squares = played**2 @ weights.T - 2 * played @ (known * weights).T + (known**2 * weights).sum(1)
-    squares = squares.round(6) + 0.01 / np.array([len(head) for head in heads])  # ties go to the longer
+    squares = squares.round(6) + 0.01 / np.array(
+        [len(head) for head in heads]
+    )  # ties go to the longer
     return squares.argmin(1), squares.min(1)
 
 

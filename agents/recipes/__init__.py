@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # For each game and recipe name, the module here that defines RECIPE. A game's first is its default.
 RECIPES = {
     ("diamond", "craftrl"): "craftrl",
+    ("diamond", "diamond"): "diamond",
     ("treechop", "craftrl"): "treechop",
 }
 GAMES = {"diamond": TASKS["ObtainDiamond"], "treechop": TASKS["Treechop"]}

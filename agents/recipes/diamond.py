@@ -108,14 +108,26 @@ def clone_demonstrations(training: "Training") -> None:
         choices = {name: list(read(timeline)) for name, read in readers.items()}
         rows["meta"] += [(each.action, each.features) for each in choices.pop("meta")]
         wanted = {each.tick for some in choices.values() for each in some}
-        frames = {tick: frame for tick, frame in enumerate(run.frames() if wanted else ()) if tick in wanted}
+        frames = {
+            tick: frame
+            for tick, frame in enumerate(run.frames() if wanted else ())
+            if tick in wanted
+        }
         for name, some in choices.items():
             rows[name] += [(each.action, each.features, frames[each.tick]) for each in some]
     for name, examples in rows.items():
         if examples:
-            settings = training.settings.meta_cloning if name == "meta" else training.settings.frame_cloning
-            settings = replace(settings, steps=min(settings.steps, len(examples), training.plan.steps // 100))
-            history = clone(training.networks[name], Examples(*map(np.array, zip(*examples))), settings)
+            settings = (
+                training.settings.meta_cloning
+                if name == "meta"
+                else training.settings.frame_cloning
+            )
+            settings = replace(
+                settings, steps=min(settings.steps, len(examples), training.plan.steps // 100)
+            )
+            history = clone(
+                training.networks[name], Examples(*map(np.array, zip(*examples))), settings
+            )
             for step, figures in enumerate(history):
                 training.logbook.figures(f"clone/{name}", figures, step)
 
@@ -126,9 +138,16 @@ def train_chop(training: "Training") -> None:
         chop = (
             _student(training, backend, "chop")
             if _taught(training)
-            else PPO(training.networks["chop"], settings.chop_ppo, training.cluster, dense_score({"log": 1}))
+            else PPO(
+                training.networks["chop"],
+                settings.chop_ppo,
+                training.cluster,
+                dense_score({"log": 1}),
+            )
         )
-        training.play(backend, partial(hierarchy.woodcutter, chop, settings.chop_episode), chop=chop)
+        training.play(
+            backend, partial(hierarchy.woodcutter, chop, settings.chop_episode), chop=chop
+        )
 
 
 def train_mine(training: "Training") -> None:
@@ -142,7 +161,12 @@ def train_mine(training: "Training") -> None:
 
 def train_meta(training: "Training") -> None:
     networks = training.networks
-    meta = PPO(networks["meta"], training.settings.meta_ppo, training.cluster, final_features=hierarchy.player_features)
+    meta = PPO(
+        networks["meta"],
+        training.settings.meta_ppo,
+        training.cluster,
+        final_features=hierarchy.player_features,
+    )
     chop, mine = NetworkPolicy(networks["chop"]), NetworkPolicy(networks["mine"])
     with _worlds(training) as backend:
         training.play(backend, partial(hierarchy.hierarchy, meta, chop, mine), meta=meta)

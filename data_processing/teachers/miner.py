@@ -25,7 +25,11 @@ _AXES = ((0, 1), (-1, 0), (0, -1), (1, 0))  # (dx, dz) of each quarter turn of y
 
 @kernel
 def advise(
-    worlds: np.ndarray, indices: NDArray[np.int64], features: Scores, scores: Scores, sights: NDArray[np.uint8]
+    worlds: np.ndarray,
+    indices: NDArray[np.int64],
+    features: Scores,
+    scores: Scores,
+    sights: NDArray[np.uint8],
 ) -> None:
     for n in range(len(indices)):
         for action in range(scores.shape[1]):
@@ -80,7 +84,10 @@ def _axis(world: World, quarter_turns: int) -> tuple[int, int]:
 def _at(world: World, ahead: int, right: int, up: int) -> int:
     """The block so far from the one that the player's feet are in."""
     (ax, az), (rx, rz), player = _axis(world, 0), _axis(world, 1), world.player
-    x, z = math.floor(player.x) + ahead * ax + right * rx, math.floor(player.z) + ahead * az + right * rz
+    x, z = (
+        math.floor(player.x) + ahead * ax + right * rx,
+        math.floor(player.z) + ahead * az + right * rz,
+    )
     return block_at(world, x, math.floor(player.y + 0.3) + up, z)
 
 
@@ -133,7 +140,10 @@ def _opens_on_cave(world: World) -> bool:
         return False
     for ahead, right in ((2, 0), (1, -1), (1, 1)):
         for up in range(-1, 2):
-            laid_open = not things.IS_SOLID[_at(world, 1, 0, up)] and not things.IS_SOLID[_at(world, ahead, right, up)]
+            laid_open = (
+                not things.IS_SOLID[_at(world, 1, 0, up)]
+                and not things.IS_SOLID[_at(world, ahead, right, up)]
+            )
             if laid_open and _room_around(world, ahead, right, up) >= 14:
                 return True
     return False
@@ -143,7 +153,9 @@ def _opens_on_cave(world: World) -> bool:
 def _room_around(world: World, ahead: int, right: int, up: int) -> int:
     room = 0
     for step in range(27):
-        room += not things.IS_SOLID[_at(world, ahead + step % 3 - 1, right + step // 3 % 3 - 1, up + step // 9 - 1)]
+        room += not things.IS_SOLID[
+            _at(world, ahead + step % 3 - 1, right + step // 3 % 3 - 1, up + step // 9 - 1)
+        ]
     return room
 
 
@@ -152,12 +164,16 @@ def _descend(world: World, scores: Scores) -> None:
     aim, player = look_along(world, _STRAIGHT, 4.5), world.player
     ax, az = _axis(world, 0)
     ahead = (aim.x - math.floor(player.x)) * ax + (aim.z - math.floor(player.z)) * az
-    underground = sky_light(world, math.floor(player.x), math.floor(player.y) + 1, math.floor(player.z)) == 0
+    underground = (
+        sky_light(world, math.floor(player.x), math.floor(player.y) + 1, math.floor(player.z)) == 0
+    )
     if underground and _opens_on_cave(world):
         scores[mining.WALL_OFF_RIGHT] = 0
     elif things.IS_SOLID[aim.block] and ahead <= 1 and aim.y >= math.floor(player.y + 0.3) - 1:
         scores[mining.DIG if ahead == 1 else mining.STEP] = 0
-    elif _fall(world, 1) > SAFE_FALL or (not _blocked(world, 2, 0, 0) and _fall(world, 2) > SAFE_FALL):
+    elif _fall(world, 1) > SAFE_FALL or (
+        not _blocked(world, 2, 0, 0) and _fall(world, 2) > SAFE_FALL
+    ):
         scores[mining.WALL_OFF_RIGHT] = 0
     elif not _snagged(world, scores, 1, -1):
         scores[mining.STEP] = 0

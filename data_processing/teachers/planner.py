@@ -21,7 +21,10 @@ def next_option(player: Player, height: float) -> str:
         starting = not has["crafting_table"] and not player.memory.descent_ticks
         if starting and planks_worth(has) < enough:
             return "gather_wood"
-        return _towards("stone_pickaxe" if has["cobblestone"] >= 3 else "wooden_pickaxe", has) or "gather_wood"
+        return (
+            _towards("stone_pickaxe" if has["cobblestone"] >= 3 else "wooden_pickaxe", has)
+            or "gather_wood"
+        )
     for wanted in _wishes(has):
         if option := _towards(wanted, has):
             return option
@@ -44,7 +47,11 @@ def _wishes(has: Mapping[str, int]) -> list[str]:
     if has["cobblestone"] >= 8 and not has["furnace"]:
         wishes.append("furnace")
     if has["iron_ore"] and has["iron_ore"] + has["iron_ingot"] >= 3 and has["iron_ingot"] < 3:
-        if has["furnace"] and has["iron_pickaxe"] < 3 and (planks_worth(has) >= 1 or has["coal"] or has["wooden_pickaxe"]):
+        if (
+            has["furnace"]
+            and has["iron_pickaxe"] < 3
+            and (planks_worth(has) >= 1 or has["coal"] or has["wooden_pickaxe"])
+        ):
             wishes.append("iron_ingot")
     return wishes
 

@@ -52,7 +52,9 @@ class Planner(Teacher):
     def advise(self, questions: Questions) -> Advice:
         heights = self.worlds["player"]["y"]
         names = [next_option(player, heights[player.world]) for player in questions.players]
-        return Advice(np.eye(len(OPTION_NAMES), dtype=np.float32)[list(map(OPTION_NAMES.index, names))])
+        return Advice(
+            np.eye(len(OPTION_NAMES), dtype=np.float32)[list(map(OPTION_NAMES.index, names))]
+        )
 
 
 def teachers(simulator: Simulator) -> dict[str, Teacher]:

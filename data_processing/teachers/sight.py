@@ -19,7 +19,7 @@ _KINDS = (
     things.IS_LEAVES,
     things.IS_WATER,
     things.IS_LAVA,
-    *(things.NAMES == name for name in ("iron_ore", "diamond_ore", "bedrock", "air")),
+    *(name == things.NAMES for name in ("iron_ore", "diamond_ore", "bedrock", "air")),
 )
 KIND = np.select(_KINDS, range(1, len(_KINDS) + 1), 0)
 NEAR, FAR = 1.5, 3.0  # and whether it is nearer than each of these

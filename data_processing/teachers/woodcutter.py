@@ -26,7 +26,11 @@ _NO_TREE = 99.0
 
 @kernel
 def advise(
-    worlds: np.ndarray, indices: NDArray[np.int64], features: Scores, scores: Scores, sights: NDArray[np.uint8]
+    worlds: np.ndarray,
+    indices: NDArray[np.int64],
+    features: Scores,
+    scores: Scores,
+    sights: NDArray[np.uint8],
 ) -> None:
     for n in range(len(indices)):
         world = worlds[indices[n]]

@@ -77,7 +77,9 @@ def player_features(player: Player) -> Features:
 def allowed(player: Player) -> Mask:
     """Only what the game itself would refuse is masked: making a thing without its ingredients."""
     has_light = player.count("torch") > 0 or crafting.can_make(player, "torch")
-    return np.array([True, True, True, has_light, *(crafting.can_make(player, item) for item in MADE)])
+    return np.array(
+        [True, True, True, has_light, *(crafting.can_make(player, item) for item in MADE)]
+    )
 
 
 def options(chopper: Policy, miner: Policy) -> dict[str, Program]:

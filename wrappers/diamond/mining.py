@@ -40,9 +40,16 @@ def home_pitch(descending: bool) -> int:
 def _fill(views: list[tuple[int, int]], descending: bool) -> Macro:
     """Place cobblestone in each view, and look back. A block goes where the last tick aimed."""
     home = [(home_pitch(descending), 0)]
-    turns = [(b[0] - a[0], (b[1] - a[1] + 180) % 360 - 180) for a, b in pairwise(home + views + home)]
+    turns = [
+        (b[0] - a[0], (b[1] - a[1] + 180) % 360 - 180) for a, b in pairwise(home + views + home)
+    ]
     places = ["none"] + ["cobblestone"] * len(views)
-    return chain(*(macro(camera=turn, place=place, sneak=not descending) for turn, place in zip(turns, places)))
+    return chain(
+        *(
+            macro(camera=turn, place=place, sneak=not descending)
+            for turn, place in zip(turns, places)
+        )
+    )
 
 
 @cache
@@ -91,7 +98,9 @@ _SHUT_BEHIND = {descending: _fill(views, descending) for descending, views in _B
 def features(descending: bool, best: str, iron: int, ticks_without_gain: int) -> Features:
     tier = PICKAXES.index(best)
     wants_iron = tier >= 2 and iron < ENOUGH_IRON
-    return np.array([descending, wants_iron, tier >= 3, min(ticks_without_gain / 100, 3)], np.float32)
+    return np.array(
+        [descending, wants_iron, tier >= 3, min(ticks_without_gain / 100, 3)], np.float32
+    )
 
 
 def iron_in(player: Player) -> int:
@@ -108,13 +117,17 @@ def mine(policy: Policy, descending: bool, player: Player) -> Steps:
     start = player.ticks
     while player.ticks < start + OPTION_TICKS:
         tools = everyday_pickaxe(player), best_pickaxe(player)
-        action = yield Ask(policy, features(descending, tools[1], iron_in(player), memory.stalled(player)))
+        action = yield Ask(
+            policy, features(descending, tools[1], iron_in(player), memory.stalled(player))
+        )
         memory.yaw += _YAW_CHANGES[action]
         yield macros(descending, *tools)[action]
         if action == LEVEL_OUT:
             memory.pitch = TUNNEL_PITCH
             memory.levellings += descending
             break
-        if best_pickaxe(player) != tools[1] or (tools[1] == "wooden_pickaxe" and player.count("cobblestone") >= 3):
+        if best_pickaxe(player) != tools[1] or (
+            tools[1] == "wooden_pickaxe" and player.count("cobblestone") >= 3
+        ):
             break  # the meta-controller has something new to weigh
     memory.descent_ticks += descending * (player.ticks - start)

@@ -56,7 +56,9 @@ _YAW_CHANGES = [float(each[:, YAW].sum()) for each in MACROS]
 def features(memory: Memory, stalled: int) -> Features:
     """Whether it is looking round and for how long, when it last did, and when it last gained."""
     looks, strides = memory.looks, memory.strides
-    return np.array([looks % 3 > 0, min(looks / 3, 2), min(strides / 10, 2), min(stalled / 400, 3)], np.float32)
+    return np.array(
+        [looks % 3 > 0, min(looks / 3, 2), min(strides / 10, 2), min(stalled / 400, 3)], np.float32
+    )
 
 
 def remember(memory: Memory, action: int) -> None:
