@@ -1,0 +1,29 @@
+"""A teacher is a policy that says how likely it is to take each action."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wrappers.programs import Policy, Questions
+
+
+class Advice(NamedTuple):
+    probabilities: NDArray[np.float32]  # [player, action]
+    sights: NDArray[np.uint8] | None = None  # [player, cell]: a class for each part of the frame
+
+
+class Teacher(Policy):
+    def advise(self, questions: Questions) -> Advice:
+        raise NotImplementedError
+
+    def __call__(self, questions: Questions) -> Sequence[int]:
+        return draw(self.advise(questions).probabilities, questions).tolist()
+
+
+def draw(weights: np.ndarray, questions: Questions) -> NDArray[np.int64]:
+    """An action for each row, by that player's own randomness. One of weight 0 never comes."""
+    totals = weights.cumsum(axis=1, dtype=np.float64)
+    uniforms = np.array([player.rng.random() for player in questions.players])
+    return (totals <= uniforms[:, None] * totals[:, -1:]).sum(axis=1)
