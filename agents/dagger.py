@@ -1,34 +1,32 @@
-"""DAgger: the student plays, a teacher says what it would have done, and the student learns that."""
+"""DAgger: the student plays, a teacher says what it would do, and the student learns that."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from agents import maths
 from agents.cluster import Cluster
-from agents.policies import Learner
+from agents.policies import Learner, NetworkPolicy
 from agents.settings import require
 from wrappers.programs import Questions
-
-if TYPE_CHECKING:
-    from data_processing.teachers.policies import Teacher
+from wrappers.teaching import Teacher, draw
 
 _CELLS_NAMED = 24  # of each frame, in each step
-_USUAL_SURPRISE = 0.15
+_USUAL_SURPRISE = 0.06
 
 
 @dataclass(frozen=True)
 class DaggerSettings:
     memory: int = 60_000
-    """How many of the latest decisions are kept."""
+    """How many decisions are kept. Those that hold no surprise make way first."""
     replays: float = 3.0
     """Examples learned from, for each decision made."""
-    minibatch: int = 128
+    minibatch: int = 64
     learning_rate: float = 2e-3
     """It falls linearly over the stage, to a thirtieth."""
     guidance: float = 0.3
@@ -45,9 +43,11 @@ class Dagger(Learner):
     """Replays most what surprised it: lava, diamonds and dead ends are rare among the frames."""
 
     def __init__(
-        self, network: nn.Module, teacher: "Teacher", settings: DaggerSettings, cluster: Cluster
+        self, student: NetworkPolicy, teacher: Teacher, settings: DaggerSettings, cluster: Cluster
     ) -> None:
+        network = student.network
         super().__init__(network)
+        self.student = student
         self.teacher, self.settings, self.cluster = teacher, settings, cluster
         self.optimizer = torch.optim.AdamW(
             network.parameters(), betas=(0.9, 0.99), weight_decay=0.02, fused=True
@@ -71,10 +71,9 @@ class Dagger(Learner):
             {name: each for name, each in rows.items() if isinstance(each, np.ndarray)},
             1 - agreement,
         )
-        guided = self._random.random((len(own), 1)) < self._guided
-        return maths.sample(
-            np.where(guided, advice.probabilities, own), self._random.random(len(own))
-        ).tolist()
+        guided = self._random.random(len(own)) < self._guided
+        choices = self.student.choose(questions, log_probabilities)
+        return np.where(guided, draw(advice.probabilities, questions), choices).tolist()
 
     def learn(self, progress: float) -> dict[str, float]:
         settings = self.settings
@@ -85,7 +84,7 @@ class Dagger(Learner):
         if min(seen) == 0 or self._owed < 1:
             return {}
         steps, self._owed = int(self._owed), self._owed % 1
-        weights = (self._surprise[: self._seen] + _USUAL_SURPRISE**2).cumsum()
+        weights = (self._surprise[: self._seen] + _USUAL_SURPRISE).cumsum()
         size = -(-settings.minibatch // self.cluster.size)
         losses = []
         for draws in self._random.random((steps, size)):
@@ -100,7 +99,10 @@ class Dagger(Learner):
         return {"loss": float(np.mean(losses)), "agreement": float(agreement)}
 
     def _remember(self, rows: dict[str, Any], surprise: np.ndarray) -> None:
-        slots = (self._seen + np.arange(len(surprise))) % self.settings.memory
+        slots = self._seen + np.arange(len(surprise))
+        pairs = self._random.integers(self.settings.memory, size=(2, len(slots)))
+        duller = np.where(self._surprise[pairs[0]] < self._surprise[pairs[1]], *pairs)
+        slots = np.where(slots < self.settings.memory, slots, duller)
         for name, each in rows.items():
             if name not in self._columns:
                 self._columns[name] = np.zeros((self.settings.memory, *each.shape[1:]), each.dtype)
@@ -115,13 +117,20 @@ class Dagger(Learner):
         }
         if "sights" in batch:
             logits, _, cells = self.network.perceive(batch["frames"], batch["features"])
-            named = torch.randperm(cells.shape[1], device=self.device)[:_CELLS_NAMED]
-            guesses = self.network.cell_sights(cells[:, named]).flatten(0, 1)
-            naming = functional.cross_entropy(guesses, batch["sights"][:, named].flatten().long())
+            naming = self._naming_loss(cells, batch["sights"].long())
         else:
             logits, naming = self.network(batch.get("frames"), batch["features"])[0], 0.0
         log_probabilities = maths.log_probabilities(logits, batch.get("masks"))
-        return (
-            -(batch["probabilities"] * log_probabilities).sum(1).mean()
-            + self.settings.sight_weight * naming
-        )
+        agreement = torch.minimum(log_probabilities.detach().exp(), batch["probabilities"]).sum(1)
+        self._surprise[slots] = (self._surprise[slots] + 1 - agreement.cpu().numpy()) / 2
+        choosing = -(batch["probabilities"] * log_probabilities).sum(1).mean()
+        return choosing + self.settings.sight_weight * naming
+
+    def _naming_loss(self, cells: Tensor, sights: Tensor) -> Tensor:
+        """On a few cells of each frame: half at random, and half of the highest classes in it."""
+        lots = torch.rand(sights.shape, device=self.device)
+        rarest = (sights + 3 * lots).topk(_CELLS_NAMED // 2).indices
+        named = torch.cat([rarest, torch.randint_like(rarest, sights.shape[1])], 1)
+        rows = torch.arange(len(named), device=self.device)[:, None]
+        guesses = self.network.cell_sights(cells[rows, named])  # type: ignore[operator]
+        return functional.cross_entropy(guesses.flatten(0, 1), sights[rows, named].flatten())

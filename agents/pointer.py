@@ -1,13 +1,20 @@
 """A frame policy whose actions point at places in the frame."""
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from agents.networks import initialised
+from agents.policies import NetworkPolicy
 from wrappers.diamond.pointing import CELLS, GRID
+from wrappers.programs import Questions
+from wrappers.teaching import draw
 
 _PATCH = 64 // GRID
+# Brightness and two differences of colour. Ore differs from rock by little, so those weigh more.
+_COLOURS = ((0.7, 0.7, 0.7), (4.0, 0.0, -4.0), (-2.0, 4.0, -2.0))
 
 
 class PointerNetwork(nn.Module):
@@ -18,26 +25,28 @@ class PointerNetwork(nn.Module):
     """
 
     sees = True
+    colours: Tensor
 
     def __init__(
         self, features: int, sweeps: int, others: int, sights: int, width: int = 32
     ) -> None:
         super().__init__()
-        head, hidden = width * 3 // 4, width * 4
+        head, hidden = width // 2, width * 4
         self.fine = initialised(nn.Linear(_PATCH * _PATCH * 3, width))
-        self.middle = initialised(nn.Conv2d(width, width * 3 // 2, 4, 2, 1))
-        self.coarse = initialised(nn.Conv2d(width * 3 // 2, width * 2, 2, 2))
-        self.whole = initialised(nn.Linear(width * 2 * 16 + width * 3 // 2, hidden))
-        self.situation = nn.Linear(features + 1, hidden)
+        self.middle = initialised(nn.Conv2d(width, width, 4, 2, 1))
+        self.coarse = initialised(nn.Conv2d(width, width, 2, 2))
+        self.whole = initialised(nn.Linear(width * 16 + width, hidden))
+        self.situation = nn.Linear(features + 3, hidden)
         self.mixed = initialised(nn.Linear(hidden, hidden))
         self.from_fine = initialised(nn.Linear(width, head), gain=1)
-        self.from_middle = initialised(nn.Linear(width * 3 // 2, head * 4), gain=1)
+        self.from_middle = initialised(nn.Linear(width, head * 4), gain=1)
         self.from_whole = initialised(nn.Linear(hidden, head), gain=0.5)
         self.place = nn.Parameter(torch.zeros(GRID, GRID, head))
         self.cell_scores = initialised(nn.Linear(head, 1 + sweeps), gain=0.1)
         self.cell_sights = nn.Linear(head, sights)
         self.scores = initialised(nn.Linear(hidden, 1 + sweeps * (GRID - 1) + others + 1), gain=0.1)
         self.sweeps = sweeps
+        self.register_buffer("colours", torch.tensor(_COLOURS), persistent=False)
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, frames: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
@@ -46,19 +55,19 @@ class PointerNetwork(nn.Module):
     def perceive(self, frames: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The logits, the value, and each cell's activations [batch, cell, channel]."""
         count = len(frames)
-        patches = (
-            frames.view(count, GRID, _PATCH, GRID, -1)
-            .transpose(2, 3)
-            .reshape(count, GRID, GRID, -1)
-            .float()
+        # Logarithms, less each channel's mean: a sunlit, a torchlit and an unlit wall look alike.
+        rows = frames.view(count, GRID, _PATCH, GRID, -1).transpose(2, 3).reshape(count, CELLS, -1)
+        patches = rows.float().add_(3).log_()
+        light = patches.mean(1).view(count, -1, 3).mean(1)
+        patches.sub_(light.repeat(1, _PATCH**2)[:, None])
+        weight = (self.fine.weight.view(-1, 3) @ self.colours).view_as(self.fine.weight)
+        fine = (
+            functional.linear(patches, weight, self.fine.bias).relu_().view(count, GRID, GRID, -1)
         )
-        # Scaled by their own brightness, a sunlit and an unlit wall look alike.
-        brightness = patches.mean((1, 2, 3), keepdim=True) + 2
-        fine = self.fine(patches.mul_(3 / brightness).sub_(3).clamp_(max=6)).relu_()
         middle = self.middle(fine.permute(0, 3, 1, 2)).relu_()
         coarse = self.coarse(middle).relu_().permute(0, 2, 3, 1).flatten(1)
         middle = middle.permute(0, 2, 3, 1)
-        situation = torch.cat([features, brightness.view(count, 1).log() - 4], 1)
+        situation = torch.cat([features, light - 3.5], 1)
         anywhere = middle.flatten(1, 2).amax(1)  # a glimpse of lava counts wherever it is
         whole = self.whole(torch.cat([coarse, anywhere], 1)) + self.situation(situation)
         whole = self.mixed(whole.relu_()).relu_()
@@ -76,3 +85,23 @@ class PointerNetwork(nn.Module):
             headings = (columns[..., 1:] + columns[..., :-1]).flatten(1) - 6
             rest = rest + functional.pad(headings, (0, rest.shape[1] - headings.shape[1]))
         return torch.cat([pointing, rest], 1), overall[:, -1], cells.view(count, CELLS, -1)
+
+
+class PointerPolicy(NetworkPolicy):
+    """Favours what the network finds likeliest, and less so the longer it has gained nothing.
+
+    That time is the last feature. Pointing counts as one action here, however many cells share it.
+    """
+
+    def __init__(self, network: nn.Module, sharpness: float) -> None:
+        super().__init__(network)
+        self.sharpness = sharpness
+
+    def choose(self, questions: Questions, log_probabilities: np.ndarray) -> NDArray[np.int64]:
+        assert questions.features is not None
+        power = np.maximum(self.sharpness / (1 + questions.features[:, -1:]), 1)
+        chances = np.exp(log_probabilities, dtype=np.float64) + 1e-12
+        weights = chances**power
+        pointing = chances[:, :CELLS].sum(1, keepdims=True) ** power
+        weights[:, :CELLS] *= pointing / weights[:, :CELLS].sum(1, keepdims=True)
+        return draw(weights, questions)

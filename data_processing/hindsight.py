@@ -5,6 +5,7 @@ with the nearest one, and left out if none is near.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +63,7 @@ def stretches(timeline: Timeline) -> Iterator[tuple[int, int, str]]:
     for segment in find_segments(timeline.run):
         pieces = round(segment.ticks / mining.OPTION_TICKS + 0.1)  # a short gap is part of a craft
         marks = np.linspace(segment.start, segment.stop, pieces + 1).astype(int).tolist()
-        for start, stop in zip(marks, marks[1:]):
+        for start, stop in pairwise(marks):
             yield start, stop, timeline.moving_option(start, stop)
         if segment.event:
             option = "light_up" if segment.event.item == "torch" else segment.event.item
@@ -95,11 +96,16 @@ def mine_choices(timeline: Timeline) -> Iterator[Choice]:
     iron = counts["iron_ore"] + counts["iron_ingot"] + 3 * counts["iron_pickaxe"]
     for descending, option in ((True, "descend"), (False, "tunnel")):
         macros = mining.macros(descending, "iron_pickaxe", "iron_pickaxe")  # the shortest forms
+        memory = Memory()
         for tick, action in _parse(timeline, option, macros, mining.home_pitch(descending)):
             best = PICKAXES[timeline.tier[tick]]
             yield Choice(
-                tick, mining.features(descending, best, iron[tick], timeline.stalled[tick]), action
+                tick,
+                mining.features(memory, descending, best, iron[tick], timeline.stalled[tick]),
+                action,
             )
+            mining.remember(memory, action)
+            memory.descent_ticks += descending * len(macros[action])
 
 
 def _parse(

@@ -15,7 +15,7 @@ from torch import nn
 from agents.cloning import CloningSettings, Examples, clone
 from agents.dagger import Dagger, DaggerSettings
 from agents.networks import ActorCritic, mlp
-from agents.pointer import PointerNetwork
+from agents.pointer import PointerNetwork, PointerPolicy
 from agents.policies import NetworkPolicy
 from agents.ppo import PPO, PPOSettings
 from agents.recipe import Recipe, Stage
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from agents.training import Training
 
 CHOP_DAGGER = DaggerSettings(replays=7, memory=50_000)
-MINE_DAGGER = DaggerSettings(replays=1.6, memory=70_000, guidance=0.4)
+MINE_DAGGER = DaggerSettings(replays=2, memory=70_000, guidance=0.4)
 META_DAGGER = DaggerSettings(replays=25, memory=20_000, minibatch=256, learning_rate=3e-3)
 META_CLONING = CloningSettings(steps=400, batch=256)
 FRAME_CLONING = CloningSettings(steps=1000, batch=128, learning_rate=1e-3)
@@ -55,6 +55,9 @@ class Settings:
     """Worlds played at once by each rank."""
     chop_episode: int = 1500
     """Ticks after which an episode of the chop policy alone starts again."""
+    chop_sharpness: float = 2.0
+    """The power to which a frame policy raises its probabilities before it picks."""
+    mine_sharpness: float = 5.0
     chop_dagger: DaggerSettings = CHOP_DAGGER
     mine_dagger: DaggerSettings = MINE_DAGGER
     meta_dagger: DaggerSettings = META_DAGGER
@@ -64,7 +67,7 @@ class Settings:
     meta_ppo: PPOSettings = META_PPO
 
     def __post_init__(self) -> None:
-        require(self, "above 0", "worlds", "chop_episode")
+        require(self, "above 0", "worlds", "chop_episode", "chop_sharpness", "mine_sharpness")
 
 
 def networks(settings: Settings) -> dict[str, nn.Module]:
@@ -77,7 +80,19 @@ def networks(settings: Settings) -> dict[str, nn.Module]:
 
 
 def program(networks: nn.ModuleDict, settings: Settings) -> Program:
-    return partial(hierarchy.hierarchy, *(NetworkPolicy(each) for each in networks.values()))
+    return partial(hierarchy.hierarchy, *policies(networks, settings).values())
+
+
+def policies(networks: nn.ModuleDict, settings: Settings) -> dict[str, NetworkPolicy]:
+    return {
+        "meta": NetworkPolicy(networks["meta"]),
+        "chop": PointerPolicy(networks["chop"], settings.chop_sharpness),
+        "mine": PointerPolicy(networks["mine"], settings.mine_sharpness),
+    }
+
+
+def _policy(training: "Training", name: str) -> NetworkPolicy:
+    return policies(training.networks, training.settings)[name]
 
 
 def _taught(training: "Training") -> bool:
@@ -93,7 +108,7 @@ def _student(training: "Training", backend: Any, name: str) -> Dagger:
     from data_processing.teachers.policies import teachers  # loads the simulator
 
     settings = getattr(training.settings, f"{name}_dagger")
-    return Dagger(training.networks[name], teachers(backend)[name], settings, training.cluster)
+    return Dagger(_policy(training, name), teachers(backend)[name], settings, training.cluster)
 
 
 def clone_demonstrations(training: "Training") -> None:
@@ -155,7 +170,7 @@ def train_mine(training: "Training") -> None:
         return train_meta(training)
     with _worlds(training) as backend:
         meta, mine = _student(training, backend, "meta"), _student(training, backend, "mine")
-        chop = NetworkPolicy(training.networks["chop"])
+        chop = _policy(training, "chop")
         training.play(backend, partial(hierarchy.hierarchy, meta, chop, mine), meta=meta, mine=mine)
 
 
@@ -167,7 +182,7 @@ def train_meta(training: "Training") -> None:
         training.cluster,
         final_features=hierarchy.player_features,
     )
-    chop, mine = NetworkPolicy(networks["chop"]), NetworkPolicy(networks["mine"])
+    chop, mine = _policy(training, "chop"), _policy(training, "mine")
     with _worlds(training) as backend:
         training.play(backend, partial(hierarchy.hierarchy, meta, chop, mine), meta=meta)
 

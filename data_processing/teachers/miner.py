@@ -40,24 +40,23 @@ def advise(
 @compiled
 def _advise(world: World, features: Scores, scores: Scores, sights: NDArray[np.uint8]) -> None:
     descending = features[mining.DESCENDING] > 0
-    threats, threat_side, bedrock, ore = 0, 0.0, False, False
+    threats, threat_side, bedrock = 0, 0.0, 0
     for cell in range(CELLS):
         turn = TURNS[int(descending), cell]
         hit = look_along(world, turn, 6.0)
         sights[cell] = describe(hit)
         if _threatens(world, hit, descending):
             threats, threat_side = threats + 1, threat_side + turn[1]
-        bedrock |= hit.block == things.BEDROCK
+        bedrock += hit.block == things.BEDROCK
         if _is_worth_mining(world, hit, features):
-            scores[mining.MINE + cell], ore = 6 * (hit.block == things.DIAMOND_ORE), True
+            # Against 0 for carrying on: the more of it shows, the surer the teacher is.
+            scores[mining.MINE + cell] = 1.5 if hit.block == things.DIAMOND_ORE else -0.5
     if threats:
         away = 0.0 if descending else math.copysign(1, threat_side)  # a stair winds one way
         scores[mining.WALL_OFF_LEFT], scores[mining.WALL_OFF_RIGHT] = 18 + 2 * away, 20 - away
-    elif ore:
-        pass
     elif not descending:
         _tunnel(world, scores)
-    elif bedrock:
+    elif bedrock >= 3:
         scores[mining.LEVEL_OUT] = 0
     else:
         _descend(world, scores)
@@ -94,10 +93,10 @@ def _at(world: World, ahead: int, right: int, up: int) -> int:
 @compiled
 def _blocked(world: World, ahead: int, right: int, lowest: int) -> bool:
     """Whether anything solid is in a column, from `lowest` up to the head."""
+    solids = 0
     for up in range(lowest, 2):
-        if things.IS_SOLID[_at(world, ahead, right, up)]:
-            return True
-    return False
+        solids += things.IS_SOLID[_at(world, ahead, right, up)]
+    return solids > 0
 
 
 @compiled
@@ -135,7 +134,7 @@ def _snagged(world: World, scores: Scores, ahead: int, lowest: int) -> bool:
 
 @compiled
 def _opens_on_cave(world: World) -> bool:
-    """Whether the player is between walls, and the step that it has cut shows room for a monster."""
+    """Whether the player is between walls, and its next step shows room for a monster."""
     if not (_blocked(world, 0, -1, 0) or _blocked(world, 0, 1, 0)):
         return False
     for ahead, right in ((2, 0), (1, -1), (1, 1)):

@@ -6,54 +6,57 @@ from wrappers.diamond.hierarchy import counts_of, planks_worth
 from wrappers.player import Player
 
 PATIENCE = 200  # ticks without a gain, after which it tries another way
+TORCH_TICKS = 250
 BOTTOM = 7  # feet at or below this height are among the diamonds, and under the caves
 
 
 def next_option(player: Player, height: float) -> str:
-    has = counts_of(player)
-    dig = "descend" if height > BOTTOM else "tunnel"
-    if player.memory.stalled(player) > PATIENCE and player.peak("wooden_pickaxe"):
-        escapes = ("tunnel", "descend" if player.peak("cobblestone") else "gather_wood")
-        if player.rng.random() < 0.7:
-            return escapes[bool(height > BOTTOM and player.rng.random() < 0.4)]
+    has, high = counts_of(player), height > BOTTOM
+    stuck = player.memory.stalled(player) > PATIENCE and player.peak("wooden_pickaxe")
+    if stuck and player.rng.random() < 0.7:
+        if high and player.rng.random() < 0.4:
+            return "descend" if player.peak("cobblestone") else "gather_wood"
+        return "tunnel"
     if not (has["wooden_pickaxe"] or has["stone_pickaxe"] or has["iron_pickaxe"]):
-        enough = 32 if player.ticks < 3000 else 24 if player.ticks < 5000 else 12
-        starting = not has["crafting_table"] and not player.memory.descent_ticks
-        if starting and planks_worth(has) < enough:
-            return "gather_wood"
-        return (
-            _towards("stone_pickaxe" if has["cobblestone"] >= 3 else "wooden_pickaxe", has)
-            or "gather_wood"
-        )
+        return _first_pickaxe(player, has)
     for wanted in _wishes(has):
         if option := _towards(wanted, has):
             return option
-    if player.ticks - player.memory.last_torch > 600 and dig == "tunnel":
-        if has["torch"] or (has["coal"] and has["stick"] and planks_worth(has) >= 10):
+    if high:
+        return "descend"
+    if player.ticks - player.memory.last_torch > TORCH_TICKS:
+        if has["torch"]:
             return "light_up"
-    return dig
+        if has["coal"] and planks_worth(has) >= 8:
+            return "light_up" if has["stick"] else "stick"
+    return "tunnel"
+
+
+def _first_pickaxe(player: Player, has: Mapping[str, int]) -> str:
+    """Wood for the whole episode comes first, though less will do as the day wears on."""
+    enough = 32 if player.ticks < 3000 else 24 if player.ticks < 5000 else 12
+    starting = not has["crafting_table"] and not player.memory.descent_ticks
+    if starting and planks_worth(has) < enough:
+        return "gather_wood"
+    pickaxe = "stone_pickaxe" if has["cobblestone"] >= 3 else "wooden_pickaxe"
+    return _towards(pickaxe, has) or "gather_wood"
 
 
 def _wishes(has: Mapping[str, int]) -> list[str]:
     """What is worth making now, the most pressing first."""
-    wishes = ["planks"] if has["log"] else []  # a log burns no longer than one plank
-    spare_wood = planks_worth(has) >= 3  # the first iron pickaxe's handle and fuel are kept back
-    if has["iron_ingot"] >= 3 and has["iron_pickaxe"] < 3:
-        wishes.append("iron_pickaxe")
-    needs = 1 if has["iron_pickaxe"] >= 2 else 2
-    if has["cobblestone"] >= 3 and has["stone_pickaxe"] < needs and has["iron_pickaxe"] < 2:
-        if not has["stone_pickaxe"] or spare_wood:
-            wishes.append("stone_pickaxe")
-    if has["cobblestone"] >= 8 and not has["furnace"]:
-        wishes.append("furnace")
-    if has["iron_ore"] and has["iron_ore"] + has["iron_ingot"] >= 3 and has["iron_ingot"] < 3:
-        if (
-            has["furnace"]
-            and has["iron_pickaxe"] < 3
-            and (planks_worth(has) >= 1 or has["coal"] or has["wooden_pickaxe"])
-        ):
-            wishes.append("iron_ingot")
-    return wishes
+    wood, iron_picks, stone_picks = planks_worth(has), has["iron_pickaxe"], has["stone_pickaxe"]
+    # The last of the wood is kept for the iron pickaxe's handle and fuel.
+    needs_spare = iron_picks < 2 and (stone_picks == 0 or (stone_picks == 1 and wood >= 3))
+    has_fuel = wood >= 1 or has["coal"] or has["wooden_pickaxe"]
+    can_smelt = has["furnace"] and has_fuel and has["iron_ore"] >= 3 - has["iron_ingot"] > 0
+    wishes = {
+        "planks": has["log"],  # a log burns no longer than one plank
+        "iron_pickaxe": has["iron_ingot"] >= 3 and iron_picks < 3,
+        "stone_pickaxe": has["cobblestone"] >= 3 and needs_spare,
+        "furnace": has["cobblestone"] >= 8 and not has["furnace"],
+        "iron_ingot": can_smelt and iron_picks < 3,
+    }
+    return [item for item, wanted in wishes.items() if wanted]
 
 
 def _towards(item: str, has: Mapping[str, int]) -> str | None:

@@ -1,10 +1,8 @@
 """The teachers as policies, and the whole agent played by them."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from data_processing.teachers import miner, woodcutter
 from data_processing.teachers.planner import next_option
@@ -13,30 +11,13 @@ from wrappers.diamond import mining, woodcutting
 from wrappers.diamond.hierarchy import OPTION_NAMES, hierarchy
 from wrappers.diamond.pointing import CELLS
 from wrappers.player import Player
-from wrappers.programs import Policy, Questions, Steps
-
-
-class Advice(NamedTuple):
-    probabilities: NDArray[np.float32]  # [player, action]
-    sights: NDArray[np.uint8] | None = None  # [player, cell]: see `sight.describe`
-
-
-class Teacher(Policy):
-    def __init__(self, simulator: Simulator) -> None:
-        self.worlds = simulator.worlds
-
-    def advise(self, questions: Questions) -> Advice:
-        raise NotImplementedError
-
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        totals = self.advise(questions).probabilities.cumsum(axis=1, dtype=np.float64)
-        draws = np.array([player.rng.random() for player in questions.players])
-        return (totals <= draws[:, None] * totals[:, -1:]).sum(axis=1).tolist()
+from wrappers.programs import Questions, Steps
+from wrappers.teaching import Advice, Teacher
 
 
 class FrameTeacher(Teacher):
     def __init__(self, simulator: Simulator, advise: Callable[..., None], actions: int) -> None:
-        super().__init__(simulator)
+        self.worlds = simulator.worlds
         self._advise, self._actions = advise, actions
 
     def advise(self, questions: Questions) -> Advice:
@@ -49,6 +30,9 @@ class FrameTeacher(Teacher):
 
 
 class Planner(Teacher):
+    def __init__(self, simulator: Simulator) -> None:
+        self.worlds = simulator.worlds
+
     def advise(self, questions: Questions) -> Advice:
         heights = self.worlds["player"]["y"]
         names = [next_option(player, heights[player.world]) for player in questions.players]
@@ -66,7 +50,7 @@ def teachers(simulator: Simulator) -> dict[str, Teacher]:
 
 
 def demonstrate(simulator: Simulator, player: Player) -> Steps:
-    """One run in five goes to the end. Recording is slow, and the first steps need most examples."""
+    """One run in five goes to the end. Recording is slow, and wood needs the most examples."""
     whole = player.rng.random() < 0.2
     steps, answer = hierarchy(*teachers(simulator).values(), player), None
     while whole or not (player.peak("stone_pickaxe") or player.ticks > 4000):

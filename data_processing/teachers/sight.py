@@ -14,12 +14,14 @@ from orebound.sim.world.state import World
 NEVER = -30.0  # the score of an action that a teacher would not take
 
 # The kinds of thing that a student also learns to name, which teaches it to see much sooner.
+# The rarer kinds come later, and get more of the student's attention.
 _KINDS = (
-    things.IS_LOG,
+    things.NAMES == "air",
     things.IS_LEAVES,
     things.IS_WATER,
+    things.IS_LOG,
     things.IS_LAVA,
-    *(name == things.NAMES for name in ("iron_ore", "diamond_ore", "bedrock", "air")),
+    *(name == things.NAMES for name in ("bedrock", "iron_ore", "diamond_ore")),
 )
 KIND = np.select(_KINDS, range(1, len(_KINDS) + 1), 0)
 NEAR, FAR = 1.5, 3.0  # and whether it is nearer than each of these

@@ -55,6 +55,7 @@ def meta_features(counts: Mapping[str, int], tick: int, memory: Memory) -> Featu
             memory.descent_ticks > 0,
             memory.levellings > 0,
             memory.levellings > 1,
+            memory.levellings > 3,
             min((tick - memory.last_gain) / 500, 3),
             min((tick - memory.last_torch) / 300, 2),
         ],

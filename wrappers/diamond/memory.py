@@ -17,6 +17,7 @@ class Memory:
     strides: int = 0  # moves since the last of those
     last_gain: int = 0  # the tick at which the inventory last grew
     carried: int = 0  # how many things it held then
+    digs: int = 0  # of the miner, one after another
     descent_ticks: int = 0
     levellings: int = 0  # how often the miner has judged that it is at the bottom
     last_torch: int = 0  # a tick
@@ -28,7 +29,7 @@ class Memory:
         return macro(camera=turn, **action)
 
     def stalled(self, player: Player) -> int:
-        """Ticks since the inventory last held more than ever. Digging up its own walls is no gain."""
+        """Ticks since the inventory last reached a new high: digging up its own wall is no gain."""
         carried = int(player.inventory.sum())
         if carried > self.carried:
             self.carried, self.last_gain = carried, player.ticks

@@ -20,8 +20,9 @@ from wrappers.programs import Ask, Features, Policy, Steps
 STAIR_PITCH, TUNNEL_PITCH = 58, 30
 OPTION_TICKS = 300
 ENOUGH_IRON = 9  # for three pickaxes
-FEATURES = 4
-DESCENDING, WANTS_IRON, TAKES_DIAMOND, STALLED = range(FEATURES)
+FEATURES = 8
+DESCENDING, WANTS_IRON, TAKES_DIAMOND = range(3)
+STALLED = FEATURES - 1
 
 # The actions: mine at each cell, and ten more.
 MINE, ACTIONS = 0, CELLS + 10
@@ -95,12 +96,18 @@ _YAW_CHANGES = [float(each[:, YAW].sum()) for each in macros(True, "air", "air")
 _SHUT_BEHIND = {descending: _fill(views, descending) for descending, views in _BEHIND.items()}
 
 
-def features(descending: bool, best: str, iron: int, ticks_without_gain: int) -> Features:
+def features(memory: Memory, descending: bool, best: str, iron: int, stalled: int) -> Features:
     tier = PICKAXES.index(best)
-    wants_iron = tier >= 2 and iron < ENOUGH_IRON
-    return np.array(
-        [descending, wants_iron, tier >= 3, min(ticks_without_gain / 100, 3)], np.float32
-    )
+    wants = tier >= 2 and iron < ENOUGH_IRON, tier >= 3
+    rhythm = memory.digs == 0, memory.digs == 1, memory.digs >= 3  # a step of the stair is 3 blocks
+    progress = min(memory.descent_ticks / 2000, 3)
+    return np.array([descending, *wants, *rhythm, progress, min(stalled / 100, 3)], np.float32)
+
+
+def remember(memory: Memory, action: int) -> None:
+    memory.yaw += _YAW_CHANGES[action]
+    if action >= DIG:
+        memory.digs = memory.digs + 1 if action == DIG else 0
 
 
 def iron_in(player: Player) -> int:
@@ -118,9 +125,9 @@ def mine(policy: Policy, descending: bool, player: Player) -> Steps:
     while player.ticks < start + OPTION_TICKS:
         tools = everyday_pickaxe(player), best_pickaxe(player)
         action = yield Ask(
-            policy, features(descending, tools[1], iron_in(player), memory.stalled(player))
+            policy, features(memory, descending, tools[1], iron_in(player), memory.stalled(player))
         )
-        memory.yaw += _YAW_CHANGES[action]
+        remember(memory, action)
         yield macros(descending, *tools)[action]
         if action == LEVEL_OUT:
             memory.pitch = TUNNEL_PITCH
