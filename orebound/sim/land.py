@@ -32,10 +32,10 @@ class Land:
     def begin(self, seed: int, boxes: Sequence[Box]) -> None:
         self.seed, self.boxes, self.shelved = seed, boxes, {}
         self._slots["loaded"] = False
-        self.load_missing(VIEW_DISTANCE)
+        self.load_missing()
 
-    def load_missing(self, distance: int = VIEW_DISTANCE + _LOOK_AHEAD) -> None:
-        places = np.empty((MOST_MISSING, 2), np.int64)
+    def load_missing(self) -> None:
+        places, distance = np.empty((MOST_MISSING, 2), np.int64), VIEW_DISTANCE + _LOOK_AHEAD
         places = places[: list_missing(self._worlds, self._index, distance, places)]
         slots = slot_of(places[:, 0], places[:, 1])
         for slot in slots[self._slots["loaded"][slots] & self._slots["edited"][slots]]:

@@ -73,14 +73,13 @@ def smooth_light(
     )
     sky = FULL_LIGHT - _between(corners, _SHADOWS, u, v) * (0.25 / 0x100)
     shade = (1 - _between(corners, _CUBES, u, v) * _CUBE_DIMMING) * face_shade(face, ray)
-    if view.sunshine == 1 and not any_lane(
-        (corners[0] | corners[1] | corners[2] | corners[3]) & _GLOWS != 0
-    ):
-        white = _gamma(view, _brightness(sky)) * shade  # the commonest case, at a third of the work
-        return white, white, white
-    return scaled(
-        _light_colour(view, sky, _between(corners, _GLOWS, u, v) * (0.25 / 0x10000)), shade
-    )
+    if any_lane((corners[0] | corners[1] | corners[2] | corners[3]) & _GLOWS != 0):
+        glow = _between(corners, _GLOWS, u, v) * (0.25 / 0x10000)
+        return scaled(_light_colour(view, sky, glow), shade)
+    # The commonest case, at a fraction of the work.
+    warm, blue = _sky_brightness(view, sky)
+    warm, blue = _gamma(view, warm) * shade, _gamma(view, blue) * shade
+    return warm, warm, blue
 
 
 @inlined
@@ -92,15 +91,20 @@ def light_at(world: World, view: View, x: int, y: int, z: int) -> Vector:
 
 @inlined
 def _light_colour(view: View, sky_level: Floats, glow_level: Floats) -> Vector:
-    """Sky light turns blue at night, and block light is warm."""
-    sky = _brightness(sky_level) * (view.sunshine * 0.95 + 0.05)
+    warm_sky, sky = _sky_brightness(view, sky_level)
     glow = _brightness(glow_level) * 1.5
-    warm_sky = sky * (view.sunshine * 0.65 + 0.35)
     return (
         _gamma(view, warm_sky + glow),
         _gamma(view, warm_sky + glow * (glow * 0.36 + 0.64)),
         _gamma(view, sky + glow * (glow * glow * 0.6 + 0.4)),
     )
+
+
+@inlined
+def _sky_brightness(view: View, level: Floats) -> tuple[Floats, Floats]:
+    """In red and green, and in blue: the light turns blue at night."""
+    blue = _brightness(level) * (view.sunshine * 0.95 + 0.05)
+    return blue * (view.sunshine * 0.65 + 0.35), blue
 
 
 @inlined
