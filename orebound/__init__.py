@@ -11,3 +11,12 @@ for _name in TASKS:
         vector_entry_point="orebound.envs.vector:OreboundVectorEnv",
         kwargs={"task": _name},
     )
+
+# Arena-v0 plays the task file that `task=` names.
+for _name, _file in {"ZombieFight": "zombies", "ShallowBlue": "diving", "Arena": None}.items():
+    gymnasium.register(
+        f"orebound/{_name}-v0",
+        entry_point="orebound.envs.arena:ArenaEnv",
+        vector_entry_point="orebound.envs.arena:ArenaVectorEnv",
+        kwargs={"task": _file},
+    )

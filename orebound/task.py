@@ -4,10 +4,14 @@ import math
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import MILESTONE_REWARDS
+
+if TYPE_CHECKING:
+    from orebound.arena.description import Arena
+    from orebound.arena.senses import Grid
 
 MAX_FRAME_SIZE = 4096
 
@@ -31,6 +35,8 @@ class Task:
     break_speed: float = 1.0
     frame_size: tuple[int, int] = (64, 64)  # height, width
     random_looks: bool = False  # textures, colours, gamma and field of view differ by episode
+    grid: "Grid | None" = None  # with one, the backend has Malmo's observations: `sense`
+    arena: "Arena | None" = None  # the task file that this came from
 
     def __post_init__(self) -> None:
         if not isinstance(self.max_ticks, Integral) or self.max_ticks < 1:
@@ -48,6 +54,15 @@ class Task:
     @property
     def minerl_id(self) -> str:
         return f"MineRL{self.name}-v0"
+
+    @property
+    def label(self) -> str:
+        return self.name if self.arena else self.minerl_id
+
+    @property
+    def reference(self) -> str | dict[str, Any]:
+        """How runs and agents store it. An arena goes in whole, as its file may change."""
+        return self.arena.as_dict() if self.arena else self.minerl_id
 
     @property
     def standard_rules(self) -> bool:

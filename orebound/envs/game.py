@@ -37,15 +37,12 @@ class Game:
         frame_size: int | tuple[int, int] | None = None,
         random_looks: bool | None = None,
     ) -> None:
-        if render_mode not in (None, "rgb_array"):
-            raise OreboundError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
-        if frame_size is not None:
-            frame_size = tuple(frame_size) if np.ndim(frame_size) else (frame_size,) * 2  # type: ignore
+        check_render_mode(render_mode)
         changes: dict[str, Any] = {
             "world": None if world is None else Path(world).expanduser(),
             "break_speed": break_speed,
             "max_ticks": max_ticks,
-            "frame_size": frame_size,
+            "frame_size": None if frame_size is None else frame_sides(frame_size),
             "random_looks": random_looks,
         }
         self.task = replace(TASKS[task], **{k: v for k, v in changes.items() if v is not None})
@@ -81,6 +78,16 @@ class Game:
             raise OreboundError(
                 f"unknown action key {min(commands)!r}: {self.task.name} has no commands"
             )
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode not in (None, "rgb_array"):
+        raise OreboundError(f"render_mode must be 'rgb_array' or None, not {mode!r}")
+    return mode
+
+
+def frame_sides(size: Any) -> tuple[int, ...]:
+    return tuple(size) if np.ndim(size) else (size, size)
 
 
 def world_seed(seed: int | None, random: np.random.Generator) -> int:

@@ -32,6 +32,8 @@ class Thing:
     durability: int = 0
     damage: float = 1.0
     attack_rate: float = 4.0
+    armour: float = 0.0
+    toughness: float = 0.0
 
 
 THINGS: list[Thing] = []
@@ -58,7 +60,7 @@ def _liquid(name: str, **traits: object) -> int:
 
 
 def _tool(name: str, tool: int, tier: int, damage: float, rate: float) -> int:
-    speed, durability = {1: (2.0, 59), 2: (4.0, 131), 3: (6.0, 250)}[tier]
+    speed, durability = {1: (2.0, 59), 2: (4.0, 131), 3: (6.0, 250), 4: (8.0, 1561)}[tier]
     return _add(
         name,
         tool=tool,
@@ -142,6 +144,27 @@ VINE = _add("vine", shape=PLANT, hardness=0.2, tool=AXE, drop=AIR)
 LILY_PAD = _add("waterlily", shape=MAT)
 SNOW_LAYER = _add("snow_layer", shape=MAT, hardness=0.1, tool=SHOVEL, drop=AIR)
 TORCH = _add("torch", shape=POST, glow=14)
+
+# Only arenas hold these.
+DIAMOND_SWORD = _tool("diamond_sword", SWORD, 4, damage=7, rate=1.6)
+DIAMOND_PICKAXE = _tool("diamond_pickaxe", PICKAXE, 4, damage=5, rate=1.2)
+for _piece, _points in (("helmet", 3), ("chestplate", 8), ("leggings", 6), ("boots", 3)):
+    _add(f"diamond_{_piece}", armour=_points, toughness=2)
+EMERALD = _add("emerald")
+FISH = _add("fish")
+BREAD = _add("bread")
+POTION = _add("potion")
+POISONOUS_POTATO = _add("poisonous_potato")
+GLOWSTONE = _cube("glowstone", 0.3, drop=AIR, glow=15)
+SEA_LANTERN = _cube("sea_lantern", 0.3, drop=AIR, glow=15)
+TNT = _cube("tnt", 0)  # nothing here lights it
+PRISMARINE = _rock("prismarine", 1.5)
+STONE_BRICKS = _rock("stonebrick", 1.5)
+REDSTONE_BLOCK = _rock("redstone_block", 5)
+LAPIS_BLOCK = _rock("lapis_block", 3, tier=2)
+GOLD_BLOCK = _rock("gold_block", 3, tier=3)
+EMERALD_BLOCK = _rock("emerald_block", 5, tier=3)
+DIAMOND_BLOCK = _rock("diamond_block", 5, tier=3)
 
 # Rare drops as (block name, item, chance). One that comes up replaces the usual drop.
 CHANCE_DROPS = (

@@ -69,6 +69,14 @@ class MineRLBackend(EnvBackend):
 
 def env_task_for(task: Task, only_env: str | None) -> Task:
     """What Minecraft is to play so that `task` can be scored on it."""
+    if task.arena:
+        if only_env:
+            raise OreboundError(
+                f"MINERL_GYM_ENV allows only {only_env}, and {task.name} is an arena"
+            )
+        if task.random_looks or task.world:
+            raise OreboundError(f"the real {task.name} cannot honour random_looks or world")
+        return task
     env_id = only_env or task.minerl_id
     if env_id not in ENV_TASKS:
         source = "MINERL_GYM_ENV names" if only_env else "the task needs"

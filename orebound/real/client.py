@@ -7,11 +7,13 @@ import threading
 import warnings
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from orebound.errors import OreboundError
 from orebound.task import Task
 
+REPORT, CHAT = "report", "chat"  # keys that an arena adds to the observation and the action
 _choosing_a_port = threading.Lock()  # minerl's choice of a free one is not thread-safe
 
 
@@ -66,6 +68,8 @@ def env_spec(task: Task) -> Any:
     """minerl's env of this task's name, with its frame size and break speed."""
     minerl = import_minerl()
     specs = {getattr(each, "name", None): each for each in vars(minerl.herobraine.envs).values()}
+    if task.arena:
+        return _arena_spec(copy.copy(specs["MineRLTreechop-v0"]), task)
     if task.minerl_id not in specs:
         raise OreboundError(f"this minerl has no {task.minerl_id}: it must be version 0.4.4")
     spec = copy.copy(specs[task.minerl_id])  # every reset rewrites it, so threads cannot share one
@@ -74,6 +78,23 @@ def env_spec(task: Task) -> Any:
         faster = minerl.herobraine.hero.handlers.AgentStartBreakSpeedMultiplier(task.break_speed)
         start = [*spec.create_agent_start(), faster]
         spec.create_agent_start = lambda: start
+    return spec
+
+
+def _arena_spec(spec: Any, task: Task) -> Any:
+    """Treechop's keys and frame, with chat and Malmo's observations. It sends `spec.mission`."""
+    unused = import_minerl().herobraine.hero.spaces.Discrete(1)
+    report = SimpleNamespace(to_string=lambda: REPORT, from_hero=lambda info: info, space=unused)
+    chat = SimpleNamespace(
+        to_string=lambda: CHAT,
+        to_hero=lambda lines: "\n".join(f"chat {line}" for line in lines),
+        space=unused,
+    )
+    spec.resolution, spec.max_episode_steps = task.frame_size[::-1], task.max_ticks
+    observables = [*spec.create_observables(), report]
+    actionables = [*spec.create_actionables(), chat]
+    spec.create_observables, spec.create_actionables = lambda: observables, lambda: actionables
+    spec.to_xml = lambda: spec.mission
     return spec
 
 

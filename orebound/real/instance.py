@@ -28,7 +28,7 @@ class Instance:
     def __init__(self, task: Task, port: int | None, settings: Settings) -> None:
         self.seed: int | None = None
         self._task, self._port, self._settings = task, port, settings
-        self._spec = client.env_spec(task)
+        self.spec = client.env_spec(task)
         self._name = "Minecraft" if port is None else f"the game on port {port}"
         self._game: Any = None
         self._env: Any = None
@@ -74,7 +74,7 @@ class Instance:
         self._good_ticks += 1
         if self._good_ticks == TICKS_TO_RECOVER:
             self._failures.clear()
-        late = self._ticks >= self._spec.max_episode_steps - CLOCK_SLACK
+        late = self._ticks >= self.spec.max_episode_steps - CLOCK_SLACK
         return observation, reward, done, {"TimeLimit.truncated": done and late}
 
     def close(self) -> None:
@@ -87,7 +87,7 @@ class Instance:
 
     def _start_episode(self) -> Any:
         if self._env is None:
-            self._env = client.make_env(self._spec, self._start_game())
+            self._env = client.make_env(self.spec, self._start_game())
         self._env.seed(self.seed, seed_spaces=False)
         return self._env.reset()
 

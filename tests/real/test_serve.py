@@ -111,9 +111,9 @@ def test_a_port_in_use_is_named(serve):
 
 def test_commands_read_as_in_the_game():
     controls = Controls()
-    first = controls.tick("forward 1\ncamera 500 350\ncraftNearby furnace\ncraft 3\njump True")
+    first, _ = controls.tick("forward 1\ncamera 500 350\ncraftNearby furnace\ncraft 3\njump True")
     assert (first == macro(forward=1, camera=(180, -10), nearbyCraft="furnace")).all()
-    assert (controls.tick("") == macro(forward=1)).all()
+    assert (controls.tick("")[0] == macro(forward=1)).all()
     with pytest.raises(OreboundError, match="place log"):
         controls.tick("place log")
 
@@ -125,7 +125,7 @@ def test_commands_read_as_in_the_game():
 )
 def test_any_command_is_a_tick_or_a_refusal(verb, value):
     try:
-        tick = Controls().tick(f"{verb} {value}")
+        tick, _ = Controls().tick(f"{verb} {value}")
     except OreboundError:
         return
     assert np.abs(tick).max() <= 180

@@ -4,6 +4,7 @@ import logging
 import math
 from typing import Any
 
+from orebound.arena.commands import Command, from_chat
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import COMMANDS, KEYS
 from orebound.macro import Macro, from_action
@@ -20,12 +21,16 @@ class Controls:
         self._keys = dict.fromkeys(KEYS, 0)
         self._warned_of: set[str] = set()
 
-    def tick(self, lines: str) -> Macro:
+    def tick(self, lines: str) -> tuple[Macro, list[Command]]:
+        """The tick, and the chat commands to carry out before it."""
         action: dict[str, Any] = {}
+        chat = []
         for line in lines.splitlines():
             verb, _, value = line.partition(" ")
             verb = _RENAMED.get(verb, verb)
-            if verb == "camera":
+            if verb == "chat":
+                chat.append(from_chat(value))
+            elif verb == "camera":
                 action[verb] = _turn(value)
             elif verb in KEYS and value in ("0", "1"):
                 self._keys[verb] = int(value)
@@ -35,7 +40,7 @@ class Controls:
                 action[verb] = value
             else:
                 raise OreboundError(f"the simulator does not honour the command {line[:60]!r}")
-        return from_action(self._keys | action)
+        return from_action(self._keys | action), chat
 
     def _warn(self, verb: str, value: str) -> None:
         if verb not in self._warned_of:

@@ -6,12 +6,15 @@ import secrets
 import socket
 import struct
 from collections.abc import Callable
+from typing import cast
 
+from orebound.arena.referee import Venue
 from orebound.backend import Backend, Ending, Outcome
 from orebound.errors import OreboundError
 from orebound.game.things import BY_NAME, DURABILITY
 from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS
-from orebound.real.mission import task_from_xml
+from orebound.real.mission import read_mission
+from orebound.real.report import write_report
 from orebound.real.serve import wire
 from orebound.real.serve.commands import Controls
 from orebound.task import Task
@@ -53,16 +56,22 @@ class Conversation:
         raise OreboundError(f"unknown message {message[:60]!r}")
 
     def _start(self, xml: bytes, token: bytes) -> None:
-        task = task_from_xml(xml)
+        task, layout = read_mission(xml)
         if not (fields := _TOKEN.fullmatch(token)):
             raise OreboundError(f"the token {token[:80]!r} is not that of one agent in lockstep")
         seed = int(fields[1]) % SEEDS if fields[1] else secrets.randbelow(SEEDS)
         self._backend = self._backend_for(task)
-        self._outcome = self._backend.reset(_WORLD, [seed])
+        if layout is None:
+            self._outcome = self._backend.reset(_WORLD, [seed])
+        else:
+            self._outcome = self._venue().build(_WORLD, [seed], [layout])
         self._controls = Controls()
 
     def _step(self, lines: str) -> list[bytes]:
-        self._outcome = self._playing().run(_WORLD, [self._controls.tick(lines)])
+        tick, chat = self._controls.tick(lines)
+        if chat:
+            self._venue().command(_WORLD[0], chat)
+        self._outcome = self._playing().run(_WORLD, [tick])
         result = struct.pack("!dbb", self._outcome.reward[0], self._done(), True)
         return [self._frame(), result, self._info()]
 
@@ -70,6 +79,11 @@ class Conversation:
         if self._backend is None:
             raise OreboundError("no mission has been started")
         return self._backend
+
+    def _venue(self) -> Venue:
+        if self._playing().task.grid is None:
+            raise OreboundError("chat commands need a mission that has ChatCommands")
+        return cast(Venue, self._backend)
 
     def _done(self) -> bool:
         return bool(self._outcome.ending[0] != Ending.RUNNING)
@@ -87,4 +101,6 @@ class Conversation:
             ],
             "equipped_items": {"mainhand": {"type": held, "metadata": 0, "maxDamage": durability}},
         }
+        if self._playing().task.grid is not None:
+            info |= write_report(self._venue().sense(_WORLD)[0])
         return json.dumps(info).encode()

@@ -30,6 +30,18 @@ _GRAINED = {
     things.LILY_PAD: (0x0F5F17, 0.15, 2, 2),
     things.SNOW_LAYER: (0xEFFBFB, 0.015, 2, 2),
 }
+_ARENA_BLOCKS = {
+    things.GLOWSTONE: (0xB08E54, 0.25, 2, 2),
+    things.SEA_LANTERN: (0xACC8BE, 0.1, 3, 3),
+    things.TNT: (0xB5523C, 0.2, 8, 1),
+    things.PRISMARINE: (0x63A08F, 0.12, 2, 2),
+    things.STONE_BRICKS: (0x7A7A7A, 0.1, 1, 6),
+    things.REDSTONE_BLOCK: (0xAB1B09, 0.1, 2, 2),
+    things.LAPIS_BLOCK: (0x264389, 0.12, 1, 2),
+    things.GOLD_BLOCK: (0xF9EC4E, 0.04, 3, 3),
+    things.EMERALD_BLOCK: (0x51D975, 0.07, 3, 3),
+    things.DIAMOND_BLOCK: (0x61DBD5, 0.06, 3, 3),
+}
 # The flecks' colour and their share of a face, which together give the game's mean colour.
 _ORES = {
     things.COAL_ORE: (0x393939, 0.15),
@@ -56,6 +68,11 @@ _ITEMS = {
     things.CLAY_BALL: 0x9EA4B0,
     things.SEEDS: 0x3C8C28,
     things.APPLE: 0xC81E28,
+    things.EMERALD: 0x2FCB5A,
+    things.FISH: 0x6B9F93,
+    things.BREAD: 0xA5752A,
+    things.POTION: 0x4A6FD0,
+    things.POISONOUS_POTATO: 0xB4BE4B,
 }
 _OTHER_ITEM = 0x6B5127
 
@@ -63,6 +80,8 @@ _OTHER_ITEM = 0x6B5127
 def paint_things(painter: Painter) -> dict[int, Look]:
     looks = {thing: Look(painter.grain(*grain)) for thing, grain in _GRAINED.items()}
     looks |= _ground(painter) | _trees(painter) | _plants() | _made(painter)
+    plain = Painter(0)  # of their own, so that a new one changes no other texture
+    looks |= {thing: Look(plain.grain(*grain)) for thing, grain in _ARENA_BLOCKS.items()}
     other = Look(flat(_OTHER_ITEM))
     looks |= {thing: Look(flat(colour)) for thing, colour in _ITEMS.items()}
     return {thing: looks.get(thing, other) for thing in range(len(things.THINGS))}

@@ -14,7 +14,6 @@ from orebound.sim.world.cells import block_at
 from orebound.sim.world.chance import between, uniform
 from orebound.sim.world.state import Entity, World
 
-HARD_DIFFICULTY = 1.5  # on what mobs do to the player
 KNOCKBACK = 0.4
 ARROW_SPEED = 1.6
 BLAST_RADIUS = 6.0
@@ -25,10 +24,12 @@ def wound(
     world: World, body: Entity, damage: float, from_x: float, from_z: float, knock: float
 ) -> bool:
     """Damage that armour reduces and that knocks back. Returns whether it was a fresh hit."""
+    armour, toughness = creatures.ARMOUR[body.kind], 0.0
     if body.kind == creatures.PLAYER:
-        damage *= HARD_DIFFICULTY
-    armour = creatures.ARMOUR[body.kind]
-    if not hurt(body, damage * (1 - min(max(armour - damage / 2, armour / 5), 20.0) / 25)):
+        damage = (damage * 1.5, damage, min(damage, damage / 2 + 1))[world.rules.easiness]
+        armour, toughness = world.gear.armour, world.gear.toughness
+    shield = min(max(armour - damage / (2 + toughness / 4), armour / 5), 20.0)
+    if not hurt(body, damage * (1 - shield / 25)):
         return False
     dx, dz = body.x - from_x, body.z - from_z
     scale = knock / max(math.sqrt(dx**2 + dz**2), 1e-4)
@@ -52,7 +53,10 @@ def strike(world: World, mob: Entity) -> None:
     falling = player.fallen > 0 and not (player.on_ground or player.in_water)
     if charged and falling and not rushing:
         damage *= 1.5
-    if not wound(world, mob, damage, player.x, player.z, KNOCKBACK + 0.5 * rushing):
+    health = mob.health
+    fresh = _smite(world, mob, damage, KNOCKBACK + 0.5 * rushing)
+    world.deeds.damage_dealt += health - max(mob.health, 0.0)
+    if not fresh:
         return
     mob.hunting = creatures.IS_HOSTILE[mob.kind]
     if rushing:
@@ -64,13 +68,22 @@ def strike(world: World, mob: Entity) -> None:
 
 
 @compiled
+def _smite(world: World, mob: Entity, damage: float, knock: float) -> bool:
+    """A wound from the player, who is credited if it kills."""
+    alive = mob.health > 0
+    fresh = wound(world, mob, damage, world.player.x, world.player.z, knock)
+    world.deeds.mob_kills += alive and mob.health <= 0
+    return fresh
+
+
+@compiled
 def _sweep(world: World, struck: Entity) -> None:
     player, arc = world.player, grown(box_of(struck), 1.0, 0.25)
     for index in range(world.entity_count):
         other = world.entities[index]
         near = distance_squared(other, player) < 9 and overlap(arc, box_of(other))
         if near and creatures.IS_MOB[other.kind]:
-            wound(world, other, 1.0, player.x, player.z, KNOCKBACK)
+            _smite(world, other, 1.0, KNOCKBACK)
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""Damage from any source, the harm that surroundings do, and hunger. The difficulty is hard."""
+"""Damage from any source, the harm that surroundings do, and hunger."""
 
 import math
 
@@ -11,6 +11,7 @@ from orebound.sim.world.state import Entity, World
 FULL_FOOD = 20
 INVULNERABLE_TICKS = 10
 VOID = -64
+_STARVES_TO = (0, 1, 10)  # health, by easiness
 
 
 @compiled
@@ -49,7 +50,8 @@ def endure(world: World, body: Entity, eye_height: float) -> None:
     )
     if things.OPACITY[at_eye] == 15:
         damage = max(damage, 1.0)
-    body.air = body.air - 1 if things.IS_WATER[at_eye] else FULL_AIR
+    body.air = body.air - (body.gills == 0) if things.IS_WATER[at_eye] else FULL_AIR
+    body.gills = max(body.gills - 1, 0)  # ticks of water breathing
     if body.air <= -20:
         damage, body.air = max(damage, 2.0), 0
     if damage > 0:
@@ -67,7 +69,9 @@ def digest(world: World) -> None:
         else:
             hunger.food = max(hunger.food - 1, 0)
     full_health = creatures.HEALTH[creatures.PLAYER]
-    heals = 0 < player.health < full_health and hunger.food >= 18
+    heals = (
+        0 < player.health < full_health and hunger.food >= 18 and not world.rules.no_regeneration
+    )
     sated = heals and hunger.food == FULL_FOOD and hunger.saturation > 0
     hunger.timer = hunger.timer + 1 if heals or hunger.food == 0 else 0
     if hunger.timer < (10 if sated else 80):
@@ -77,5 +81,5 @@ def digest(world: World) -> None:
         gain = min(hunger.saturation, 6.0) / 6 if sated else 1.0
         player.health = min(player.health + gain, full_health)
         hunger.exhaustion += 6 * gain
-    else:
+    elif player.health > _STARVES_TO[world.rules.easiness]:
         hurt(player, 1.0)

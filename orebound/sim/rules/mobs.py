@@ -25,6 +25,10 @@ _MEMORY_TICKS = 60  # a hunter gives up this long after losing sight
 
 @compiled
 def live(world: World, mob: Entity) -> None:
+    if mob.still:
+        mob.invulnerable = max(mob.invulnerable - 1, 0)
+        _die_if_slain(world, mob)
+        return
     distance = math.sqrt(distance_squared(mob, world.player))
     if distance > WAKING_DISTANCE and mob.on_ground and not mob.burning:
         return
@@ -40,6 +44,11 @@ def live(world: World, mob: Entity) -> None:
     if glances or not resting or mob.invulnerable or mob.burning:
         _walk(world, mob)
         endure(world, mob, 0.85 * mob.height)
+    _die_if_slain(world, mob)
+
+
+@compiled
+def _die_if_slain(world: World, mob: Entity) -> None:
     if mob.health <= 0 and mob.kind != creatures.NOBODY:
         mob.kind = creatures.NOBODY
         drop_item(world, things.MOB_LOOT, below(world.random, 3), mob.x, mob.y, mob.z)

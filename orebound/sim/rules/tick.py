@@ -90,7 +90,7 @@ def _move_entities(world: World) -> int:
         entity.age += 1
         if creatures.IS_HOSTILE[entity.kind]:
             monsters += 1
-            if should_despawn(world, entity):
+            if not entity.persistent and should_despawn(world, entity):
                 entity.kind = creatures.NOBODY
         if not is_active(world, entity.x, entity.z):
             continue

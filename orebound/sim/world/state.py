@@ -35,16 +35,17 @@ def _record(ints: str = "", floats: str = "", flags: str = "", **others: Any) ->
 
 ENTITY = _record(
     # `thing` and `amount` say what an item or falling block is. The rest count ticks.
-    ints="kind thing amount age invulnerable burning air jump_wait attack_wait fuse idle panic",
+    ints="kind thing amount age invulnerable burning air jump_wait attack_wait fuse idle panic"
+    " gills",
     # (x, y, z) is the middle of the box's floor. Angles are degrees: yaw 0 faces +z and 90
     # faces -x; positive pitch looks down.
     floats="x y z vx vy vz yaw pitch width height health last_hurt fallen goal_x goal_z",
-    flags="on_ground hit_wall in_water in_lava hunting walking baby",
+    flags="on_ground hit_wall in_water in_lava hunting walking baby persistent still",
 )
 RULES = _record(
-    ints="max_ticks goal_item goal_count",
+    ints="max_ticks goal_item goal_count easiness",  # 0 is hard, 1 normal and 2 easy
     floats="break_speed",
-    flags="obtain dense time_runs mobs random_looks",
+    flags="obtain dense time_runs mobs random_looks no_regeneration",
     rewards=(np.float64, len(THINGS)),
 )
 CONTROLS = _record(
@@ -56,6 +57,8 @@ CONTROLS = _record(
 DIGGING = _record(ints="x y z tool wait", floats="progress")  # progress is 0 when idle, up to 1
 DEBRIS = _record(ints="x y z block tick")  # the last block that the player broke, and when
 HUNGER = _record(ints="food timer", floats="saturation exhaustion")
+GEAR = _record(floats="armour toughness")  # what the player wears
+DEEDS = _record(ints="mob_kills", floats="damage_dealt")
 STACK = _record(ints="thing amount wear")
 SHOWN = _record(ints="held", inventory=(np.int64, len(INVENTORY_ITEMS)))
 PLACE = _record(ints="x y z")
@@ -83,6 +86,8 @@ WORLD = _record(
     digging=DIGGING,
     debris=DEBRIS,
     hunger=HUNGER,
+    gear=GEAR,
+    deeds=DEEDS,
     stacks=(STACK, INVENTORY_SLOTS),  # the first is in hand
     most_held=(np.int64, len(THINGS)),
     shown=(SHOWN, 3),  # what MineRL shows now, then what it has yet to show

@@ -1,0 +1,92 @@
+"""Senses as the JSON that Malmo's observation handlers send, in both directions."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from orebound.arena.layout import MOBS
+from orebound.arena.senses import BLOCK, ITEM, MISS, MOB, Body, Grid, Ray, Senses, Stats
+from orebound.game import things
+
+GRID, ENTITIES = "grid", "entities"  # the names that our missions give them
+# Malmo's names for the first of our stats. It counts damage in tenths.
+_STATS = ("xpos", "ypos", "zpos", "yaw", "pitch", "life", "food", "air")
+_HIT_TYPES = {BLOCK: "block", MOB: "entity", ITEM: "item"}
+MOB_NAMES = {kind: name.title() for name, kind in MOBS.items()}
+MOB_KINDS = {name: kind for kind, name in MOB_NAMES.items()}
+
+
+def write_report(senses: Senses) -> dict[str, Any]:
+    stats, ray = senses.stats, senses.ray
+    mobs = [
+        {"name": MOB_NAMES[int(kind)], "x": x, "y": y, "z": z, "life": life}
+        for kind, x, y, z, life in senses.mobs
+    ]
+    items = [
+        {"name": "Item", "x": x, "y": y, "z": z, **_stack(thing, quantity)}
+        for thing, x, y, z, quantity in senses.items.tolist()
+    ]
+    report = {
+        **dict(zip(_STATS, stats)),
+        "stat": {"mob_kills": int(stats.mob_kills), "damage_dealt": round(10 * stats.damage_dealt)},
+        "inventory": [
+            _stack(each, senses.inventory[each]) for each in senses.inventory.nonzero()[0]
+        ],
+        ENTITIES: mobs + items,
+        GRID: things.NAMES[senses.blocks.ravel()].tolist(),
+    }
+    if ray.hit != MISS:
+        report["LineOfSight"] = {
+            "hitType": _HIT_TYPES[int(ray.hit)],
+            "type": MOB_NAMES[int(ray.kind)] if ray.hit == MOB else things.NAMES[int(ray.kind)],
+            "inRange": bool(ray.in_range),
+            **{name: getattr(ray, name) for name in ("distance", "x", "y", "z")},
+        }
+    return report
+
+
+def read_report(report: Mapping[str, Any], grid: Grid) -> Senses:
+    """The game sends a grid only once its server has answered: until then it reads as air."""
+    blank = Senses.blank(grid)
+    counters = report.get("stat", {})
+    stats = Stats(
+        *(float(report.get(name, 0)) for name in _STATS),
+        mob_kills=counters.get("mob_kills", 0),  # type: ignore[misc]
+        damage_dealt=counters.get("damage_dealt", 0) / 10,
+    )
+    mobs, items = [], []
+    for each in report.get(ENTITIES, ()):
+        place = each["x"], each["y"], each["z"]
+        if each["name"] in MOB_KINDS and each["life"] > 0:  # the dead lie there for a second
+            mobs.append(Body(MOB_KINDS[each["name"]], *place, each["life"]))
+        elif each.get("type") in things.BY_NAME:
+            items.append(Body(things.BY_NAME[each["type"]], *place, each["quantity"]))
+    for stack in report.get("inventory", ()):
+        if stack["type"] in things.BY_NAME:
+            blank.inventory[things.BY_NAME[stack["type"]]] += stack["quantity"]
+    if GRID in report:
+        blank.blocks.flat = [_thing(name) for name in report[GRID]]
+    return blank._replace(
+        stats=stats,
+        ray=_ray(report.get("LineOfSight")),
+        mobs=mobs,
+        items=np.array(items, np.float64).reshape(-1, len(Body._fields)),
+    )
+
+
+def _stack(thing: float, quantity: float) -> dict[str, Any]:
+    return {"type": things.NAMES[int(thing)], "metadata": 0, "quantity": int(quantity)}
+
+
+def _thing(name: str) -> int:
+    """Stone stands for a block that the simulator lacks."""
+    return things.BY_NAME.get(name, things.STONE)
+
+
+def _ray(seen: Mapping[str, Any] | None) -> Ray:
+    if not seen or (seen["hitType"] == "entity" and seen["type"] not in MOB_KINDS):
+        return Ray()
+    hit = next(hit for hit, name in _HIT_TYPES.items() if name == seen["hitType"])
+    kind = MOB_KINDS[seen["type"]] if hit == MOB else _thing(seen["type"])
+    return Ray(hit, kind, *(seen[name] for name in ("distance", "inRange", "x", "y", "z")))

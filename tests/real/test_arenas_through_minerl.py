@@ -1,0 +1,120 @@
+from contextlib import closing
+
+import gymnasium
+import numpy as np
+import pytest
+
+import orebound  # noqa: F401
+from orebound.arena import commands
+from orebound.arena.files import arena_task, shipped_names
+from orebound.arena.layout import BLOCKS, ITEMS, MOBS, Layout, boxes
+from orebound.errors import OreboundError
+from orebound.real import client
+from orebound.real.arena_xml import mission_xml
+from orebound.real.mission import read_mission
+from orebound.real.serve.conversation import Conversation
+
+
+@pytest.fixture(scope="module")
+def validate(minerl):
+    from lxml import etree
+
+    schema = etree.XMLSchema(file=str(client.minecraft_folder().parent / "Schemas/Mission.xsd"))
+    return lambda xml: schema.assertValid(etree.fromstring(xml))
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_missions_fit_minerl_s_schema_and_read_back(validate, name):
+    task = arena_task(name)
+    layout = task.arena.match(3).layout
+    validate(xml := mission_xml(task, layout))
+    served, rebuilt = read_mission(xml)
+    assert (served.kit, served.grid, served.frame_size) == (task.kit, task.grid, task.frame_size)
+    assert np.array_equal(rebuilt.boxes, layout.boxes)
+    assert [list(part) for part in (rebuilt.position, rebuilt.summoned, rebuilt.items)] == [
+        list(part) for part in (layout.position, layout.summoned, layout.items)
+    ]
+
+
+def test_the_schema_knows_every_name_that_a_task_file_may_use(validate):
+    layout = Layout(
+        boxes((name, 0, 0, 0, 1, 1, 1) for name in BLOCKS),
+        (0.5, 2.0, 0.5),
+        summoned=[(kind, 0.5, 2.0, 0.5) for kind in MOBS.values()],
+        items=[(thing, 0, 2, 0) for thing in ITEMS.values()],
+        food=3,
+    )
+    validate(mission_xml(arena_task("zombies"), layout))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        commands.Teleport(1.5, 2, -3.25, 90, -10),
+        commands.Summon("zombie", 1, 2, 3, still=True),
+        commands.Remove(-1, 2, 3),
+        commands.Wear("diamond_boots"),
+        commands.Effect("saturation", 4),
+        commands.Difficulty("easy"),
+        commands.GameRule(commands.REGENERATION, False),
+    ],
+)
+def test_commands_survive_chat(command):
+    assert commands.from_chat(command.chat()) == command
+
+
+@pytest.mark.parametrize("line", ["/op me", "/tp @p 900.0 1.0 0.0 0.0 0.0"])
+def test_other_chat_is_refused(line):
+    with pytest.raises(OreboundError):
+        commands.from_chat(line)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("minecraft:air", "minecraft:dirt", "FlatWorldGenerator"),
+        ('"glowstone"', '"beacon"', "beacon"),
+        ('x1="-13"', 'x1="-9000"', "-9000"),
+        ("<Placement", "<Other", "Other"),
+    ],
+)
+def test_serve_refuses_an_arena_that_it_would_build_wrongly(old, new, cause):
+    task = arena_task("zombies")
+    with pytest.raises(OreboundError, match=cause):
+        read_mission(mission_xml(task, task.arena.match(0).layout).replace(old, new))
+
+
+EVERY_SENSE = {
+    "observations.stats": ["x", "y", "z", "life", "air", "food"],
+    "observations.grid": {"from": [-2, -1, -1], "to": [1, 2, 3]},
+    "observations.entities": {},
+    "observations.ray": True,
+}
+
+
+@pytest.mark.parametrize(("name", "steps"), [("zombies", 60)])
+def test_an_episode_through_the_real_client_is_the_simulator_s(minerl, serve, name, steps):
+    built = []
+
+    class Inspected(Conversation):
+        def _start(self, xml, token):
+            super()._start(xml, token)
+            built.append(self._backend.blocks(0, (-24, 0, -24), (24, 20, 24)))
+
+    serve(Inspected)
+    settings = {"task": name, "changes": EVERY_SENSE | {"endings.steps": steps}}
+    with (
+        closing(gymnasium.make("orebound/Arena-v0", backend="minerl", **settings)) as real,
+        closing(gymnasium.make("orebound/Arena-v0", **settings)) as simulated,
+    ):
+        results = [env.reset(seed=5) for env in (real, simulated)]
+        assert np.array_equal(built[0], simulated.unwrapped.blocks((-24, 0, -24), (24, 20, 24)))
+        real.action_space.seed(0)
+        while len(results[0]) == 2 or not any(results[0][2:4]):
+            action = real.action_space.sample()
+            results = [env.step(action) for env in (real, simulated)]
+            assert results[0][1:4] == results[1][1:4]
+            for key, seen in results[0][0].items():
+                np.testing.assert_allclose(seen, results[1][0][key], err_msg=key)
+        assert results[0][4]["measures"] == results[1][4]["measures"]
+        assert len(results[0][4]["measures"]) > 1  # something happened
