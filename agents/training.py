@@ -22,7 +22,7 @@ from agents.policies import Learner
 from agents.recipe import Stage
 from agents.runs import CHECKPOINT, DEMONSTRATIONS, Plan, RunFolder
 from agents.storage import reading
-from agents.worlds import open_worlds, rules_version
+from agents.worlds import open_worlds, require_backend, rules_version
 from data_processing.run import Run
 from orebound.backend import Backend, Ending
 from orebound.errors import OreboundError
@@ -35,6 +35,7 @@ from wrappers.seeds import training_seeds
 
 CHECKPOINT_SECONDS = 20
 RECENT_EPISODES = 50
+USABLE_TIME = 0.98  # of the time limit: the last round and the saving must fit in too
 # Ticks are granted a round at a time. Between rounds the ranks meet, learn and look at the clock.
 ROUND_TICKS = {"sim": 8000, "minerl": 500}  # for each rank
 MIN_ROUNDS = 100  # a kill forfeits what is left of a round
@@ -60,7 +61,8 @@ class Session:
 
 
 def train(plan: Plan, folder: Path, session: Session) -> "Training":
-    """Start or resume a run. However this ends, the folder holds a usable agent."""
+    """Start or resume a run. However this ends, what was learned is saved as a usable agent."""
+    require_backend(plan.backend)
     training = Training(join_cluster().from_leader(plan), RunFolder(folder), session)
     with ExitStack() as stack:
         if training.cluster.leads:
@@ -93,6 +95,7 @@ class Training:
         self._done: list[str] = []
         self._optimizers: dict[str, Any] = {}  # their states, by stage and learner
         self._learners: dict[str, Learner] = {}
+        self._saved = -math.inf  # when the agent last was
 
     @property
     def samples(self) -> int:
@@ -147,9 +150,10 @@ class Training:
 
     def open_folder(self) -> None:
         plan, folder = self.plan, self.folder
-        if plan.init and (self.session.restart or not (folder.path / CHECKPOINT).exists()):
+        anew = self.session.restart or (not folder.has_agent and folder.plan() not in (None, plan))
+        if plan.init and (anew or not (folder.path / CHECKPOINT).exists()):
             self._start_from(load_agent(plan.init))
-        if self.session.restart and (previous := folder.set_aside()):
+        if anew and (previous := folder.set_aside()):
             log.info("Starting anew; the earlier run is now in %s", previous)
         folder.begin(plan)
         self._spent = folder.samples()
@@ -187,12 +191,13 @@ class Training:
             "origin": asdict(self.agent.origin),
         }
         self.folder.save_checkpoint(checkpoint)
-        self.agent.save(self.folder.path)
-        self._saved = self._elapsed()
+        if self.samples or self._done:  # a start that failed must not pass for an agent
+            self.agent.save(self.folder.path)
+            self._saved = self._elapsed()
 
     def _run_stage(self, stage: Stage, ticks: int, end: float) -> None:
         """A stage that runs out of its part of the time makes way for the next, and stays to do."""
-        self._stage, self._deadline = stage, end * self.session.seconds
+        self._stage, self._deadline = stage, end * self.session.seconds * USABLE_TIME
         self._budget = Budget(ticks, self._spent.get(stage.name, 0), self._note)
         torch.manual_seed(next(training_seeds(self.plan.seed, self.cluster.rank, self.samples)))
         if self._budget.spent < ticks or (self.cluster.leads and not stage.share):

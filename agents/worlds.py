@@ -6,6 +6,7 @@ import torch
 
 from orebound.backend import Backend
 from orebound.backends import open_backend
+from orebound.real.client import import_minerl
 from orebound.real.settings import max_worlds
 from orebound.sim import RULES_VERSION
 from orebound.task import Task
@@ -16,6 +17,11 @@ def open_worlds(task: Task, count: int, backend: str) -> closing[Backend]:
     if backend == "minerl":
         count = min(count, max_worlds())
     return closing(open_backend(task, count, backend, torch.get_num_threads()))
+
+
+def require_backend(backend: str) -> None:
+    if backend == "minerl":
+        import_minerl()
 
 
 def rules_version(backend: str) -> int | None:

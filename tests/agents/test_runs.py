@@ -90,7 +90,7 @@ def test_the_time_limit_leaves_an_agent_and_a_run_to_resume(tmp_path, opened, mo
     train(PLAN, tmp_path, Session(seconds=1000))
     origin = load_agent(tmp_path).origin
     assert not origin.finished
-    assert 1000 <= origin.samples < 1100
+    assert 900 < origin.samples <= 1000
     assert train(PLAN, tmp_path, Session()).samples == 3001
 
 

@@ -160,3 +160,12 @@ def test_a_bad_or_misspelt_setting_is_refused(capsys, flag, message):
     with pytest.raises(SystemExit):
         cli.main(["train", "treechop", flag, "nan"])
     assert message in capsys.readouterr().err
+
+
+def test_a_start_that_failed_leaves_no_agent_and_blocks_no_other_run():
+    Path("data/MineRLObtainDiamond-v0/v3_bad-1_0-1").mkdir(parents=True)
+    with pytest.raises(SystemExit, match="none is usable"):
+        cli.main(["train", *SMALL])
+    assert not RunFolder(Path("train")).has_agent
+    cli.main(["train", "treechop", "--steps", "9", "--chop-worlds", "1", "--out", "train"])
+    assert load_agent("train").origin.samples == 9

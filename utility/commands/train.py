@@ -4,6 +4,7 @@ The flags depend on the recipe, and their defaults on the run being resumed, so 
 read twice: once to learn these, and then in full.
 """
 
+import os
 from argparse import ArgumentParser
 from dataclasses import dataclass
 from pathlib import Path
@@ -79,7 +80,8 @@ def _defaults(arguments: list[str]) -> Train[Any]:
     task = find_task(named or "diamond")
     out = Path(known.out or jobs.default_folder(task))
     variables = read_variables()
-    plan = None if "--restart" in rest else RunFolder(out).plan()
+    folder = RunFolder(out)
+    plan = folder.plan() if folder.has_agent and "--restart" not in rest else None
     if (
         plan is None
         or known.recipe not in (None, plan.recipe)
@@ -93,7 +95,7 @@ def _defaults(arguments: list[str]) -> Train[Any]:
         seed=plan.seed,
         out=out,
         init=Path(plan.init) if plan.init else None,
-        backend=plan.backend,
+        backend=os.environ.get("OREBOUND_BACKEND") or plan.backend,
         data=variables.data_root,
         minutes=variables.timeout_minutes,
         settings=plan.settings,
