@@ -78,7 +78,7 @@ def rate(prepare: Callable[[int], Callable[[], int]], seconds: float) -> float:
 
 
 def wandering(worlds: int) -> list[dict[str, np.ndarray]]:
-    """A bout of batched actions. Uniform ones would stare at the sky or the ground, which is cheap."""
+    """A bout of actions. Uniform ones would stare at the sky or the ground, which is cheap."""
     random = np.random.default_rng(0)
     chances = dict.fromkeys(KEYS, 0.05) | {"forward": 0.8, "jump": 0.3, "attack": 0.5}
     nods = np.diff(15 - 25 * np.cos(np.arange(BOUT + 1) / 8), prepend=0)
@@ -264,9 +264,8 @@ def startup(settings: Settings) -> Rows:
 
 def main(settings: Settings) -> None:
     processor = f"{platform.machine()} {llvmlite.binding.get_host_cpu_name()}"
-    print(
-        f"{processor}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}"
-    )
+    system = f"{platform.system()}, Python {platform.python_version()}"
+    print(f"{processor}, {os.cpu_count()} cores, {system}")
     for section in (steps, cores, scenes, memory, startup):
         if section.__name__ in settings.sections:
             rows = section(settings)

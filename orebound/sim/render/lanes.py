@@ -1,8 +1,8 @@
 """Eight numbers at once: a SIMD type for numba, so that code for a tile of pixels reads as for one.
 
 Lanes hold float32 or int32. They take Python's operators, among themselves and with scalars. A
-comparison gives a mask: int lanes of -1 where it holds, else 0. LLVM picks the instructions, so
-this runs on any processor.
+comparison gives a mask: int lanes of -1 where it holds, else 0. `where` and `any_lane` look only at
+a mask's sign. LLVM picks the instructions, so this needs no particular processor.
 """
 
 import operator

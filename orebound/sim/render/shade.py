@@ -64,7 +64,7 @@ def shade_tile(world: World, view: View, texels: Texels, tile: Tile) -> None:
 def _block_colour(world: World, view: View, texels: Texels, layer: Layer, ray: Vector) -> Vector:
     hit, distance, depth = load(layer.hit), distance_of(layer), load(layer.depth)
     face, cube = depth & AXIS_BITS, depth & FLAT == 0
-    hit &= hit > 0
+    hit = where(hit > 0, hit, view.address)  # other lanes need some loaded cell to read
     address, block = hit & ADDRESS_BITS, hit >> HIT_SHIFT
     u, v = face_point(face, advanced(eye_from(view, address), ray, distance))
     level = mip_level(view, ray, distance, face) & (depth & FACE_BITS != SHEET)

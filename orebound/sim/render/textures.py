@@ -37,8 +37,8 @@ class Painter:
     def noise(self, tall: int = 1, wide: int = 1) -> Image:
         """Of mean 0 and deviation 1, in patches of about this size. It tiles."""
         white = self._random.standard_normal((SIZE, SIZE))
-        tall_patches = sum(white[ROW[:, 0] - step] for step in range(tall))
-        patches = sum(tall_patches[:, COLUMN[0] - step] for step in range(wide))
+        tall_patches = np.sum([white[ROW[:, 0] - step] for step in range(tall)], axis=0)
+        patches = np.sum([tall_patches[:, COLUMN[0] - step] for step in range(wide)], axis=0)
         return (patches - patches.mean()) / patches.std()
 
     def even_noise(self, size: int) -> Image:

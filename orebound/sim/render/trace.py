@@ -60,6 +60,7 @@ def trace_tile(world: World, view: View, tile: Tile) -> None:
     start, end = _span(view, ray)
     hit, medium = ints(0), ints(view.medium)
     store(tile.water.hit, 0)
+    store(tile.water.depth, 0)
     depth, block = ints(0), ints(view.block)
     while True:
         # `medium` is the block that a ray is passing through. Any other needs a look.

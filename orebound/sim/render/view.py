@@ -26,7 +26,7 @@ REACH = VIEW_DISTANCE - 2.0  # leaves loaded the cells that light the farthest f
 SKY_COLOUR = (0x79 / 255, 0xA6 / 255, 1.0)
 HAZE_COLOUR = (0xC0 / 255, 0xD8 / 255, 1.0)
 WATER_FOG, LAVA_FOG = (0.02, 0.02, 0.2), (0.6, 0.1, 0.0)
-_FOG_DEPTHS = 4  # in a liquid, a hundredth of the light gets through this many
+_FOG_DEPTHS = 4  # in a liquid, a fiftieth of the light gets through this many
 CLOUD_WIDTH, CLOUD_SPEED = 12, 0.03
 CLOUD_PERIOD = CLOUD_WIDTH * len(CLOUDS)
 # How much of its cell a block fills, unless it is a liquid with more liquid on top.
