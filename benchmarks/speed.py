@@ -37,6 +37,7 @@ Rows = Iterator[tuple[str, ...]]
 FOREST, DIAMOND = "orebound/Treechop-v0", "orebound/ObtainDiamond-v0"
 BOUT = 250  # steps between resets: too few to drown in
 BATCH = 16
+WARM_UP_SEED = 0  # its job compiles, and is not timed
 WALK = 5000
 FIRST_FRAME = f"import gymnasium, orebound; gymnasium.make({DIAMOND!r}).reset(seed=0)"
 HELP = "from utility.cli import main; main()"
@@ -57,17 +58,17 @@ SCENES: dict[str, dict[str, Any]] = {
 @dataclass(frozen=True)
 class Settings:
     sections: tuple[Section, ...] = ("steps", "cores", "scenes", "memory", "startup")
-    seconds: float = 3.0
+    seconds: float = 2.0
     """The least time spent on each rate."""
     world: Path | None = None
     """A Minecraft save to time too."""
-    ticks: int = 2_000_000
+    ticks: int = 500_000
     """The length of the long run in the memory section."""
 
 
 def rate(prepare: Callable[[int], Callable[[], int]], seconds: float) -> float:
     """Work done per second. `prepare(seed)` is not timed, and gives a job that counts its work."""
-    prepare(0)()  # compiles and warms up
+    prepare(WARM_UP_SEED)()
     done, spent, seeds = 0, 0.0, count(1000, 1000)
     while spent < seconds:
         job = prepare(next(seeds))
@@ -92,14 +93,14 @@ def wandering(worlds: int) -> list[dict[str, np.ndarray]]:
 def step_rate(
     env: Any, actions: list[Any], worlds: int, seconds: float, options: dict | None = None
 ) -> float:
-    def bout() -> int:
-        for action in actions:
+    def bout(length: int) -> int:
+        for action in actions[:length]:
             env.step(action)
-        return len(actions) * worlds
+        return length * worlds
 
     def prepare(seed: int) -> Callable[[], int]:
         env.reset(seed=seed, options=options)
-        return bout
+        return partial(bout, 10 if seed == WARM_UP_SEED else BOUT)
 
     return rate(prepare, seconds)
 
