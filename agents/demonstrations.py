@@ -15,8 +15,8 @@ TICKS_PER_RECORDING, SECONDS_PER_RECORDING = 500_000, 60
 log = logging.getLogger(__name__)
 
 
-def affordable_recordings(ticks: int, seconds: float) -> int:
-    return int(min(MAX_RUNS, 1 + ticks / TICKS_PER_RECORDING, 1 + seconds / SECONDS_PER_RECORDING))
+def affordable_recordings(ticks: int, seconds: float, ticks_per_recording: int) -> int:
+    return int(min(MAX_RUNS, 1 + ticks / ticks_per_recording, 1 + seconds / SECONDS_PER_RECORDING))
 
 
 def read_or_record(

@@ -16,7 +16,7 @@ import torch
 
 from agents.agent import Agent, Origin, load_agent
 from agents.cluster import join_cluster
-from agents.demonstrations import affordable_recordings, read_or_record
+from agents.demonstrations import TICKS_PER_RECORDING, affordable_recordings, read_or_record
 from agents.logbook import Logbook
 from agents.policies import Learner
 from agents.recipe import Stage
@@ -101,9 +101,11 @@ class Training:
     def samples(self) -> int:
         return sum(self._spent.values())
 
-    def demonstrations(self, demonstrator: str = "craftrl") -> Iterator[Run]:
+    def demonstrations(
+        self, demonstrator: str = "craftrl", ticks_per_recording: int = TICKS_PER_RECORDING
+    ) -> Iterator[Run]:
         """The user's runs or, if there are none, runs that this demonstrator plays now."""
-        episodes = affordable_recordings(self.plan.steps, self.session.seconds)
+        episodes = affordable_recordings(self.plan.steps, self.session.seconds, ticks_per_recording)
         own_folder = self.folder.path / DEMONSTRATIONS
         sources: Counter[str] = Counter()
         for run in read_or_record(

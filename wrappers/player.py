@@ -55,6 +55,8 @@ class Player:
             return self.reward > 0
         if self.won and self.task.goal and self.task.goal[0] == item:
             return True  # the inventory has no slot for a diamond, and may trail the ending
+        if item == "log" and self.peak("planks"):
+            return True  # one that is crafted as it is picked up never shows
         return item in INVENTORY_INDEX and self.peak(item) > 0
 
     def result(self, ending: Ending) -> Episode:

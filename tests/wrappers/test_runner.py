@@ -8,6 +8,7 @@ from toy import ToyBackend
 
 from orebound.backend import Ending
 from orebound.errors import OreboundError
+from orebound.game.vocabulary import INVENTORY_INDEX
 from orebound.macro import macro
 from orebound.task import TASKS
 from wrappers.budget import Budget, portion
@@ -98,3 +99,9 @@ def test_dense_score_pays_for_peaks_and_the_diamond():
     assert dense_score()(player) == 2 * 16 + 3 + 4 * 2
     player.won = True
     assert dense_score()(player) == 43 + 1024
+
+
+def test_planks_tell_of_a_log_that_never_showed():
+    player = Player(TASKS["ObtainDiamond"], 0, 0)
+    player.peaks[INVENTORY_INDEX["planks"]] = 4
+    assert [item for item in player.task.rewards if player.reached(item)] == ["log", "planks"]
