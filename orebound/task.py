@@ -6,12 +6,12 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from orebound.arena.senses import Grid
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import MILESTONE_REWARDS
 
 if TYPE_CHECKING:
     from orebound.arena.description import Arena
-    from orebound.arena.senses import Grid
 
 MAX_FRAME_SIZE = 4096
 
@@ -35,7 +35,7 @@ class Task:
     break_speed: float = 1.0
     frame_size: tuple[int, int] = (64, 64)  # height, width
     random_looks: bool = False  # textures, colours, gamma and field of view differ by episode
-    grid: "Grid | None" = None  # with one, the backend has Malmo's observations: `sense`
+    grid: Grid | None = None  # with one, the backend has Malmo's observations: `sense`
     arena: "Arena | None" = None  # the task file that this came from
 
     def __post_init__(self) -> None:
@@ -67,7 +67,8 @@ class Task:
     @property
     def standard_rules(self) -> bool:
         """Whether scores compare with those of the MineRL env of this name, on any terrain."""
-        return replace(self, world=None, random_looks=False) == TASKS.get(self.name)
+        plain = replace(self, world=None, random_looks=False)
+        return self.grid is None and plain == TASKS.get(self.name)
 
 
 _DIAMOND = Task("ObtainDiamond", 18000, rewards=MILESTONE_REWARDS, goal=("diamond", 1))
@@ -96,6 +97,15 @@ TASKS = {
         replace(_DIAMOND, name="ObtainDiamondDense", dense=True),
         _IRON_PICKAXE,
         replace(_IRON_PICKAXE, name="ObtainIronPickaxeDense", dense=True),
+        # DreamerV3's setting. Play goes on after the diamond.
+        Task(
+            "DreamerDiamond",
+            36000,
+            rewards=dict.fromkeys(MILESTONE_REWARDS, 1),
+            start_time=0,
+            break_speed=100.0,
+            grid=Grid(),
+        ),
         Task("Sandbox", 18000, terrain="empty", mobs=False),
     )
 }

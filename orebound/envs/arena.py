@@ -62,7 +62,10 @@ class ArenaGame:
         matches, rewards = self.backend.matches, np.zeros(self.backend.num_worlds)
         if not matches:
             raise OreboundError("call reset() before step()")
-        steps = {world: matches[world].step(self._checked(each)) for world, each in actions.items()}
+        steps = {
+            world: matches[world].step(checked_action(self.action_space, each))
+            for world, each in actions.items()
+        }
         while macros := {
             world: ticks for world, step in steps.items() if (ticks := next(step, None)) is not None
         }:
@@ -92,14 +95,14 @@ class ArenaGame:
             info |= {"health": health, "air": int(air)}
         return info
 
-    def _checked(self, action: Any) -> Any:
-        space = self.action_space
-        if isinstance(space, spaces.Box):
-            if np.shape(action) == space.shape and np.isfinite(action).all():
-                return np.clip(action, space.low, space.high).tolist()
-        elif space.contains(action):
-            return int(action)
-        raise OreboundError(f"the action must be in {space}, not {action!r}")
+
+def checked_action(space: spaces.Space, action: Any) -> Any:
+    if isinstance(space, spaces.Box):
+        if np.shape(action) == space.shape and np.isfinite(action).all():
+            return np.clip(action, space.low, space.high).tolist()
+    elif space.contains(action):
+        return int(action)
+    raise OreboundError(f"the action must be in {space}, not {action!r}")
 
 
 class ArenaEnv(gymnasium.Env):
@@ -137,24 +140,26 @@ class ArenaEnv(gymnasium.Env):
 
 
 class ArenaVectorEnv(SeededVectorEnv):
-    def __init__(self, task: str | Path | None = None, num_envs: int = 1, **settings: Any) -> None:
-        self.game = ArenaGame(task, num_envs, **settings)
-        super().__init__(num_envs, self.game.action_space, self.game.observation_space)
+    def __init__(
+        self,
+        task: str | Path | None = None,
+        num_envs: int = 1,
+        autoreset_mode: Any = "NextStep",
+        **settings: Any,
+    ) -> None:
+        self.game = game = ArenaGame(task, num_envs, **settings)
+        super().__init__(num_envs, game.action_space, game.observation_space, autoreset_mode)
 
-    def reset(self, *, seed: Any = None, options: dict | None = None) -> tuple[dict, dict]:
-        self._reset_all(seed, options)
-        return self.game.observe(), self._infos()
-
-    def step(self, actions: Any) -> tuple[dict, Any, Any, Any, dict]:
+    def _checked(self, actions: Any) -> Any:
         if np.shape(actions)[:1] != (self.num_envs,):
             raise OreboundError(f"{self.num_envs} envs need as many actions, not {actions!r}")
-        playing = np.flatnonzero(~self._restart_ended()).tolist()
-        rewards, terminated, truncated = self.game.play({n: actions[n] for n in playing})
-        self._ended = terminated | truncated
-        return self.game.observe(), rewards, terminated, truncated, self._infos()
+        return actions
 
-    def _infos(self) -> dict:
-        infos: dict[str, Any] = {}
-        for n in range(self.num_envs):
-            self._add_info(infos, self.game.info(n), n)
-        return infos
+    def _play(self, actions: Any, playing: np.ndarray) -> tuple[np.ndarray, ...]:
+        return self.game.play({n: actions[n] for n in np.flatnonzero(playing).tolist()})
+
+    def _observe(self) -> dict:
+        return self.game.observe()
+
+    def _infos(self) -> dict[int, dict]:
+        return {n: self.game.info(n) for n in range(self.num_envs)}

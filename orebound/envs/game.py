@@ -3,17 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from orebound.arena.senses import Grid
 from orebound.backend import Backend, Indices, Outcome
 from orebound.backends import open_backend
+from orebound.envs import spaces
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import COMMANDS
 from orebound.task import TASKS
 
 if TYPE_CHECKING:
+    from orebound.arena.referee import Venue
     from orebound.sim.backend import Simulator
 
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 20}
@@ -36,6 +38,7 @@ class Game:
         max_ticks: int | None = None,
         frame_size: int | tuple[int, int] | None = None,
         random_looks: bool | None = None,
+        full_observation: bool = False,
     ) -> None:
         check_render_mode(render_mode)
         changes: dict[str, Any] = {
@@ -44,7 +47,10 @@ class Game:
             "max_ticks": max_ticks,
             "frame_size": None if frame_size is None else frame_sides(frame_size),
             "random_looks": random_looks,
+            "grid": Grid() if full_observation else None,
         }
+        if full_observation and not TASKS[task].obtain:
+            raise OreboundError(f"{task} shows only the frame, so it takes no full_observation")
         self.task = replace(TASKS[task], **{k: v for k, v in changes.items() if v is not None})
         self.backend: Backend = open_backend(self.task, num_worlds, backend, threads)
         self.pov, self.ground_truth, self.render_mode = pov, ground_truth, render_mode
@@ -65,19 +71,17 @@ class Game:
             worlds, seeds, Scene.from_options(options)
         )
 
-    def frames(self, worlds: Indices) -> np.ndarray | None:
-        return self.backend.frames(worlds) if self.pov else None
+    def observe(self, worlds: Indices, outcome: Outcome, rows: Any) -> dict[str, Any]:
+        """`rows` is 0 for a single env, and a slice for a batch."""
+        seen = {"pov": self.backend.frames(worlds)[rows]} if self.pov else {}
+        senses = None
+        if self.task.grid is not None:
+            senses = cast("Venue", self.backend).sense(worlds)[rows]
+        held = outcome.held[rows]
+        return seen | spaces.belongings(self.task, outcome.inventory[rows], held, senses)
 
     def info(self, world: int) -> dict[str, Any]:
         return self.simulator("ground_truth").truth(world) if self.ground_truth else {}
-
-    def check_keys(self, action: Mapping[str, Any]) -> None:
-        if not isinstance(action, Mapping):
-            raise OreboundError(f"an action is a dict such as {{'forward': 1}}, not {action!r}")
-        if not self.task.obtain and (commands := COMMANDS.keys() & action):
-            raise OreboundError(
-                f"unknown action key {min(commands)!r}: {self.task.name} has no commands"
-            )
 
 
 def check_render_mode(mode: str | None) -> str | None:

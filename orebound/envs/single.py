@@ -28,8 +28,11 @@ class OreboundEnv(gymnasium.Env):
         outcome = self.game.reset(_ONLY, [world_seed(seed, self.np_random)], options)
         return self._observe(outcome), self.game.info(0)
 
-    def step(self, action: Mapping[str, Any]) -> tuple[dict, float, bool, bool, dict]:
-        self.game.check_keys(action)
+    def step(self, action: Mapping[str, Any] | Macro) -> tuple[dict, float, bool, bool, dict]:
+        if isinstance(action, np.ndarray):
+            spaces.check_macros([action])
+            return self.play_macro(action)
+        spaces.check_keys(self.game.task, action)
         return self._step(from_action(action))[0]
 
     def play_macro(self, macro: Macro) -> tuple[dict, float, bool, bool, dict]:
@@ -71,4 +74,4 @@ class OreboundEnv(gymnasium.Env):
         ), outcome
 
     def _observe(self, outcome: Outcome) -> dict:
-        return spaces.observation(self.game.task, outcome, self.game.frames(_ONLY), 0)
+        return self.game.observe(_ONLY, outcome, 0)

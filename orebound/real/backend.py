@@ -77,6 +77,10 @@ def env_task_for(task: Task, only_env: str | None) -> Task:
         if task.random_looks or task.world:
             raise OreboundError(f"the real {task.name} cannot honour random_looks or world")
         return task
+    if task.grid is not None and not only_env:
+        if task.terrain != "default" or task.random_looks or task.world:
+            raise OreboundError(f"the real {task.name} cannot honour its terrain, looks or world")
+        return task
     env_id = only_env or task.minerl_id
     if env_id not in ENV_TASKS:
         source = "MINERL_GYM_ENV names" if only_env else "the task needs"

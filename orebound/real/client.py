@@ -19,7 +19,8 @@ _choosing_a_port = threading.Lock()  # minerl's choice of a free one is not thre
 
 def import_minerl() -> Any:
     try:
-        with warnings.catch_warnings(action="ignore"):  # gym warns of minerl's own spaces
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # gym warns of minerl's own spaces
             import minerl.env.malmo
     except ImportError as error:
         raise OreboundError(
@@ -70,9 +71,12 @@ def env_spec(task: Task) -> Any:
     specs = {getattr(each, "name", None): each for each in vars(minerl.herobraine.envs).values()}
     if task.arena:
         return _arena_spec(copy.copy(specs["MineRLTreechop-v0"]), task)
-    if task.minerl_id not in specs:
-        raise OreboundError(f"this minerl has no {task.minerl_id}: it must be version 0.4.4")
-    spec = copy.copy(specs[task.minerl_id])  # every reset rewrites it, so threads cannot share one
+    name = task.minerl_id if task.grid is None else "MineRLObtainDiamond-v0"
+    if name not in specs:
+        raise OreboundError(f"this minerl has no {name}: it must be version 0.4.4")
+    spec = copy.copy(specs[name])  # every reset rewrites it, so threads cannot share one
+    if task.grid is not None:
+        _show_everything(spec, task)
     spec.resolution = task.frame_size[::-1]
     if task.break_speed != 1:
         faster = minerl.herobraine.hero.handlers.AgentStartBreakSpeedMultiplier(task.break_speed)
@@ -81,17 +85,47 @@ def env_spec(task: Task) -> Any:
     return spec
 
 
+def _report_handler(xml: str) -> Any:
+    """An observation that is all the JSON that the game sent. `xml` goes into the mission."""
+    hero = import_minerl().herobraine.hero
+    methods = {
+        "to_string": lambda _: REPORT,
+        "xml_template": lambda _: xml,
+        "from_hero": lambda _, info: info,
+    }
+    base = hero.handlers.translation.TranslationHandler
+    return type("Report", (base,), methods)(hero.spaces.Discrete(1))
+
+
+def _show_everything(spec: Any, task: Task) -> None:
+    """Gives an Obtain spec the task's rewards, endings and clock, and Malmo's statistics."""
+    handlers = import_minerl().herobraine.hero.handlers
+    spec.dense, spec.max_episode_steps = task.dense, task.max_ticks
+    spec.reward_schedule = [
+        {"type": item, "amount": 1, "reward": reward} for item, reward in task.rewards.items()
+    ]
+    goals = [{"type": task.goal[0], "amount": task.goal[1]}] if task.goal else []
+    endings = [handlers.AgentQuitFromPossessingItem(goals)] if goals else []
+    conditions = [
+        handlers.TimeInitialCondition(task.time_runs, task.start_time),
+        handlers.SpawningInitialCondition(task.mobs),
+    ]
+    report = _report_handler("<ObservationFromFullStats/>")
+    observables = [*spec.create_observables(), report]
+    spec.create_observables, spec.create_agent_handlers = lambda: observables, lambda: endings
+    spec.create_server_initial_conditions = lambda: conditions
+
+
 def _arena_spec(spec: Any, task: Task) -> Any:
     """Treechop's keys and frame, with chat and Malmo's observations. It sends `spec.mission`."""
     unused = import_minerl().herobraine.hero.spaces.Discrete(1)
-    report = SimpleNamespace(to_string=lambda: REPORT, from_hero=lambda info: info, space=unused)
     chat = SimpleNamespace(
         to_string=lambda: CHAT,
         to_hero=lambda lines: "\n".join(f"chat {line}" for line in lines),
         space=unused,
     )
     spec.resolution, spec.max_episode_steps = task.frame_size[::-1], task.max_ticks
-    observables = [*spec.create_observables(), report]
+    observables = [*spec.create_observables(), _report_handler(xml="")]
     actionables = [*spec.create_actionables(), chat]
     spec.create_observables, spec.create_actionables = lambda: observables, lambda: actionables
     spec.to_xml = lambda: spec.mission

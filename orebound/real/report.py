@@ -63,8 +63,9 @@ def read_report(report: Mapping[str, Any], grid: Grid) -> Senses:
         elif each.get("type") in things.BY_NAME:
             items.append(Body(things.BY_NAME[each["type"]], *place, each["quantity"]))
     for stack in report.get("inventory", ()):
-        if stack["type"] in things.BY_NAME:
-            blank.inventory[things.BY_NAME[stack["type"]]] += stack["quantity"]
+        name = "log" if stack["type"] == "log2" else stack["type"]  # acacia and dark oak
+        if name in things.BY_NAME:
+            blank.inventory[things.BY_NAME[name]] += stack["quantity"]
     if GRID in report:
         blank.blocks.flat = [_thing(name) for name in report[GRID]]
     return blank._replace(

@@ -23,6 +23,7 @@ def test_passes_the_env_checker(name):
     env = make(name, render_mode="rgb_array")
     check_env(env.unwrapped)
     keys = {"pov"} if name == "Treechop" else {"pov", "inventory", "equipped_items"}
+    keys |= {"life_stats"} if name == "DreamerDiamond" else set()
     assert set(env.reset(seed=0)[0]) == keys
     assert env.render().shape == (64, 64, 3)
 

@@ -26,6 +26,14 @@ _STEP = re.compile(rb"<StepClient0>(.*)</StepClient0 ?>", re.DOTALL)
 # Episode id, role, resets, agents, whether in lockstep, and perhaps a seed.
 _TOKEN = re.compile(rb"[^:]*:0:\d+:1:true(?::(-?\d{1,20}))?")
 _WORLD = [0]
+# Statistics that the simulator does not report, at the values that minerl assumes for missing ones.
+# Without them, minerl logs an error for each in every step.
+_FIXED_STATS = {
+    **dict.fromkeys(("score", "xp", "biome_id", "is_raining"), 0),
+    **dict.fromkeys(("biome_rainfall", "biome_temperature"), 0.5),
+    **{"saturation": 5.0, "sun_brightness": 0.94, "sky_light_level": 0.71},
+    **{"light_level": 15, "can_see_sky": 1, "sea_level": 63},
+}
 
 
 class Conversation:
@@ -102,5 +110,6 @@ class Conversation:
             "equipped_items": {"mainhand": {"type": held, "metadata": 0, "maxDamage": durability}},
         }
         if self._playing().task.grid is not None:
-            info |= write_report(self._venue().sense(_WORLD)[0])
+            [senses] = self._venue().sense(_WORLD)
+            info |= _FIXED_STATS | {"is_alive": senses.stats.life > 0} | write_report(senses)
         return json.dumps(info).encode()
