@@ -40,9 +40,9 @@ class Origin:
 
 
 class Agent:
-    """Untrained when made. `task` is the id of a MineRL env."""
+    """Untrained when made. `task` is a `Task.reference`."""
 
-    def __init__(self, task: str, recipe: str, settings: Any, origin: Origin) -> None:
+    def __init__(self, task: Any, recipe: str, settings: Any, origin: Origin) -> None:
         self.task = find_task(task)
         self.recipe_name = recipe
         self.recipe = find_recipe(self.task, recipe)
@@ -55,6 +55,8 @@ class Agent:
 
     def play(self, env: MineRLEnv) -> Episode:
         """Play one episode on an env with MineRL's API. Threads may share the agent."""
+        if self.task.arena:
+            raise OreboundError(f"no MineRL env plays {self.task.name}: use `orebound evaluate`")
         with closing(EnvBackend(self.task, [env])) as backend:
             [episode] = Runner(backend, self.program(), [secrets.randbits(32)]).play()
         return episode
@@ -65,7 +67,7 @@ class Agent:
     def save(self, folder: Path) -> None:
         write_atomically(folder / WEIGHTS, safetensors.torch.save(self.weights()))
         card = {
-            "task": self.task.minerl_id,
+            "task": self.task.reference,
             "recipe": self.recipe_name,
             "origin": asdict(self.origin),
             "settings": asdict(self.settings),

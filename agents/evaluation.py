@@ -48,6 +48,10 @@ def summarise(episodes: Sequence[Episode]) -> dict[str, Any]:
             item: float(np.mean([each.milestones[item] for each in scored]))
             for item in scored[0].milestones
         },
+        "measures": {
+            name: float(np.mean([each.measures.get(name, 0) for each in scored]))
+            for name in sorted({name for each in scored for name in each.measures})
+        },
         "endings": Counter("won" if each.won else each.ending.name.lower() for each in scored),
         "returns": returns.tolist(),
         "seeds": [each.seed for each in scored],
@@ -70,8 +74,13 @@ def evaluate(
                 progress(len(journal.episodes) / len(seeds))
     episodes = sorted(cluster.gather(journal.episodes), key=lambda each: each.seed)
     journal.path.unlink(missing_ok=True)
+    summary = summarise(episodes)
+    if arena := trial.task.arena:
+        summary["arena"] = arena.as_dict()
+        if arena.winnable:
+            summary["success_rate"] = summary["endings"]["won"] / summary["episodes"]
     return {
-        "task": trial.task.minerl_id,
+        "task": trial.task.label,
         "backend": trial.backend,
         "rules_version": rules_version(trial.backend),
         "standard_rules": trial.task.standard_rules,
@@ -79,7 +88,7 @@ def evaluate(
         "seed": trial.seed,
         "recipe": agent.recipe_name,
         "training": asdict(agent.origin),
-        **summarise(episodes),
+        **summary,
     }
 
 

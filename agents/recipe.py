@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from torch import nn
 
+from orebound.task import Task
 from wrappers.programs import Program
 
 if TYPE_CHECKING:
@@ -33,3 +34,6 @@ class Recipe:
     networks: Callable[[Any], dict[str, nn.Module]]
     program: Callable[[nn.ModuleDict, Any], Program]  # how the finished agent plays
     stages: Callable[[Any], Sequence[Stage]]
+    steps: int | None = None  # the default budget in ticks, where the competition's does not suit
+    # What a task must share with the one trained on, by name, for the agent to play it.
+    interface: Callable[[Task], dict[str, Any]] = lambda task: {}

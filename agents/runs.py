@@ -33,7 +33,7 @@ _LIBRARIES = ("torch", "numpy", "numba", "pytorch-lightning")
 class Plan:
     """All that must stay the same when a run is resumed."""
 
-    task: str  # the id of a MineRL env
+    task: Any  # a `Task.reference`
     recipe: str
     settings: Any
     steps: int
@@ -48,9 +48,11 @@ class Plan:
 
     @classmethod
     def default(cls, task: Task, steps: int, recipe: str | None = None) -> "Plan":
+        """A recipe with a smaller budget of its own keeps to that."""
         recipe = recipe or recipe_names(task)[0]
-        settings = find_recipe(task, recipe).settings
-        return cls(task.minerl_id, recipe, settings, steps, backend=backend_name())
+        found = find_recipe(task, recipe)
+        settings, steps = found.settings, min(steps, found.steps or steps)
+        return cls(task.reference, recipe, settings, steps, backend=backend_name())
 
 
 class RunFolder:
@@ -85,7 +87,7 @@ class RunFolder:
         with reading(self.path / PLAN):
             plan = read_json(self.path / PLAN, "run")["plan"]
             defaults = find_recipe(find_task(plan["task"]), plan["recipe"]).settings
-            return restored(Plan("", "", defaults, 1), plan)
+            return restored(Plan(None, "", defaults, 1), plan)
 
     def begin(self, plan: Plan) -> None:
         """Start a run here, or make sure that the one here is the same and unfinished."""

@@ -39,7 +39,7 @@ def restored(defaults: Settings, stored: Any, name: str = "settings") -> Setting
 def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
     """Each value that two nested dicts disagree on, in words."""
     for key, value in new.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and isinstance(old.get(key, {}), dict):
             yield from (f"{key}.{each}" for each in differences(old.get(key, {}), value))
         elif old.get(key) != value:
             yield f"{key} {old.get(key)}, not {value}"

@@ -221,7 +221,7 @@ class Training:
         except RuntimeError:
             raise OreboundError(
                 f"the networks of {self.plan.init}, a {agent.recipe_name} agent for "
-                f"{agent.task.minerl_id}, do not fit this recipe"
+                f"{agent.task.label}, do not fit this recipe"
             ) from None
         self.agent.origin.init = asdict(agent.origin)
 

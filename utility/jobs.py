@@ -87,6 +87,8 @@ def run_training(
 def run_evaluation(agent: Agent, trial: Trial, progress: Progress | None = None) -> dict[str, Any]:
     if game_of(agent.task) != game_of(trial.task):
         raise OreboundError(f"the agent plays {game_of(agent.task)}, not {game_of(trial.task)}")
+    if agent.task.arena and (key := _unfamiliar(agent, trial.task)):
+        raise OreboundError(f"the agent was trained with other {key} than {trial.task.name} has")
     if not agent.origin.finished:
         _say(
             f"Its training is unfinished: {agent.origin.samples:,} of {agent.origin.budget:,} ticks"
@@ -120,7 +122,16 @@ def describe_score(summary: dict[str, Any], kind: str) -> str:
     if summary["crashed"]:
         lines.append(f"The game crashed in {summary['crashed']} more, which are not scored")
     lines += [f"  {item:<16}{rate:7.1%}" for item, rate in summary["milestones"].items()]
+    if "success_rate" in summary:
+        lines.append(f"  {'success':<16}{summary['success_rate']:7.1%}")
+    lines += [f"  {name:<16}{mean:7.2f}" for name, mean in summary["measures"].items()]
     return "\n".join(lines)
+
+
+def _unfamiliar(agent: Agent, task: Task) -> str | None:
+    """What of this arena the agent's networks do not fit."""
+    own, other = (agent.recipe.interface(each) for each in (agent.task, task))
+    return next((key for key in own if own[key] != other[key]), None)
 
 
 def _bar(total: int, **style: Any) -> tqdm:

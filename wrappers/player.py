@@ -1,13 +1,16 @@
 """What a program may know about its episode: all that MineRL shows, but for the frame."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from orebound.backend import Ending
 from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX, INVENTORY_ITEMS
 from orebound.task import Task
+
+if TYPE_CHECKING:
+    from orebound.arena.match import Match
 
 
 @dataclass(frozen=True)
@@ -20,10 +23,13 @@ class Episode:
     ending: Ending
     won: bool
     milestones: dict[str, bool]
+    measures: dict[str, float] = field(default_factory=dict)  # an arena's: kills, breaths...
 
 
 class Player:
     """One episode in one world. The runner brings it up to date before it resumes the program."""
+
+    match: "Match"  # in an arena: its actions and observations
 
     def __init__(self, task: Task, world: int, seed: int) -> None:
         self.task = task
@@ -43,6 +49,10 @@ class Player:
     def held(self) -> str:
         return HELD_TYPES[self.held_index]
 
+    @property
+    def measures(self) -> dict[str, float]:
+        return dict(self.match.tally) if self.task.arena else {}
+
     def count(self, item: str) -> int:
         return self.inventory.item(INVENTORY_INDEX[item])
 
@@ -61,4 +71,6 @@ class Player:
 
     def result(self, ending: Ending) -> Episode:
         milestones = {item: self.reached(item) for item in self.task.rewards}
-        return Episode(self.seed, self.reward, self.ticks, ending, self.won, milestones)
+        return Episode(
+            self.seed, self.reward, self.ticks, ending, self.won, milestones, self.measures
+        )

@@ -52,6 +52,8 @@ class Runner:
         outcome = self.backend.reset(list(seeds), list(seeds.values()))
         for world, seed in seeds.items():
             self.players[world] = Player(self.backend.task, world, seed)
+            if self.backend.task.arena:
+                self.players[world].match = self.backend.matches[world]  # type: ignore[attr-defined]
         for world in self._observe(list(seeds), outcome):
             self._steps[world] = self._program(self.players[world])
             self._resume(world)

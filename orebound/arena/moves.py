@@ -104,6 +104,11 @@ class Body:
         yield from self.play(held(_PICKUP_TICKS))
 
     @property
+    def recharge_left(self) -> int:
+        """Ticks until the weapon may swing by itself again."""
+        return max(self._charged_at - self._match.ticks, 0)
+
+    @property
     def can_mine(self) -> bool:
         ray = self._match.senses.ray
         return ray.hit == BLOCK and bool(ray.in_range) and ray.kind in self._match.arena.minable
@@ -141,8 +146,8 @@ class Body:
         """Strikes whenever the weapon is recharged and a mob is in reach under the crosshair."""
         match = self._match
         while len(ticks):
-            ray, wait = match.senses.ray, self._charged_at - match.ticks
-            if wait <= 0 and ray.hit == MOB and ray.in_range:
+            ray, wait = match.senses.ray, self.recharge_left
+            if not wait and ray.hit == MOB and ray.in_range:
                 part = ticks[:1].copy()
                 part[0, ATTACK], part[0, YAW], part[0, PITCH] = 1, 0, 0  # a turn would miss
                 self._charged_at = match.ticks + self._recharge

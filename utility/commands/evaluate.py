@@ -1,6 +1,6 @@
 """`orebound evaluate`: score an agent on worlds that no training has seen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from json import dumps
 from pathlib import Path
 
@@ -12,9 +12,11 @@ class Evaluate:
     """Score an agent on unseen worlds."""
 
     task: tyro.conf.Positional[str | None] = None
-    """diamond, treechop or the id of a MineRL env. By default the agent's own, or diamond."""
+    """As for `orebound train`. By default the agent's own, or diamond."""
     agent: Path | None = None
     """An agent's folder. By default the one that `orebound train` wrote, or else the shipped."""
+    set: tyro.conf.UseAppendAction[list[str]] = field(default_factory=list)
+    """Change a key of the task file, as in --set rewards.kill=100. May be repeated."""
     episodes: int = 100
     seed: int = 0
     """Picks the worlds."""
@@ -35,14 +37,19 @@ def main(arguments: list[str]) -> None:
     from agents.cluster import join_cluster
     from agents.evaluation import Trial
     from agents.recipes import find_task
+    from orebound.arena.files import read_changes
     from orebound.backend import backend_name
+    from orebound.errors import OreboundError
     from utility import jobs
 
     jobs.use_threads(flags.threads)
     backend = backend_name(flags.backend)
     task = find_task(flags.task or "diamond")
     agent = load_agent(flags.agent) if flags.agent else jobs.trained_or_shipped(task)
-    task = replace(task if flags.task else agent.task, world=flags.world)
+    task = find_task((task if flags.task else agent.task).reference, read_changes(flags.set))
+    if flags.world and task.arena:
+        raise OreboundError(f"{task.name} builds its own world, so it takes no --world")
+    task = replace(task, world=flags.world)
     result = jobs.run_evaluation(agent, Trial(task, flags.episodes, flags.seed, backend))
     if join_cluster().leads:
         print(dumps(result) if flags.json else jobs.describe_evaluation(result))

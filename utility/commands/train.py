@@ -6,16 +6,17 @@ read twice: once to learn these, and then in full.
 
 import os
 from argparse import ArgumentParser
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Generic, TypeVar
 
 import tyro
 
-from agents.recipes import NAMES, find_task, game_of
+from agents.recipes import find_task, game_of, names_a_task
 from agents.runs import Plan, RunFolder
 from agents.settings import require
 from agents.training import Session
+from orebound.arena.files import read_changes
 from orebound.errors import OreboundError
 from utility import jobs
 from utility.variables import DEFAULT_STEPS, read_variables
@@ -28,7 +29,7 @@ class Train(Generic[S]):
     """Train an agent, or resume the unfinished run in --out with the settings that it had."""
 
     task: tyro.conf.Positional[str]
-    """diamond, treechop or the id of a MineRL env."""
+    """diamond, treechop, zombies, golem, diving, the id of a MineRL env, or a task file."""
     recipe: str
     """How to train. Each recipe has its own settings, listed below."""
     steps: int
@@ -45,6 +46,8 @@ class Train(Generic[S]):
     minutes: float
     """The time limit. Each stage gets its share of it."""
     settings: Annotated[S, tyro.conf.arg(name="")]
+    set: tyro.conf.UseAppendAction[list[str]] = field(default_factory=list)
+    """Change a key of the task file, as in --set rewards.kill=100. May be repeated."""
     threads: int | None = None
     """How many cores to use. By default all."""
     restart: tyro.conf.FlagCreatePairsOff[bool] = False
@@ -52,7 +55,7 @@ class Train(Generic[S]):
 
 
 def main(arguments: list[str]) -> None:
-    defaults = _defaults(arguments)
+    defaults, task = _defaults(arguments)
     schema: Any = Train[type(defaults.settings)]  # type: ignore[misc]
     flags = tyro.cli(schema, default=defaults, prog="orebound train", args=arguments)
     require(flags, "above 0", "minutes")
@@ -60,7 +63,9 @@ def main(arguments: list[str]) -> None:
         raise OreboundError(f"{flags.steps} steps are more than MINERL_TRAINING_MAX_STEPS, {limit}")
     jobs.use_threads(flags.threads)
     plan = Plan(
-        find_task(flags.task).minerl_id,
+        find_task(
+            task if flags.task == defaults.task else flags.task, read_changes(flags.set)
+        ).reference,
         flags.recipe,
         flags.settings,
         flags.steps,
@@ -71,12 +76,13 @@ def main(arguments: list[str]) -> None:
     jobs.run_training(plan, flags.out, Session(flags.data, 60 * flags.minutes, flags.restart))
 
 
-def _defaults(arguments: list[str]) -> Train[Any]:
+def _defaults(arguments: list[str]) -> tuple[Train[Any], Any]:
+    """The flags' defaults, and the task that was named or else the one being resumed."""
     parser = ArgumentParser("orebound train", add_help=False, allow_abbrev=False)
     for flag in ("--recipe", "--out", "--init", "--data"):  # a path may read like a task
         parser.add_argument(flag)
     known, rest = parser.parse_known_args(arguments)
-    named = next((word for word in rest if word.lower() in map(str.lower, NAMES)), None)
+    named = next((word for word in rest if names_a_task(word)), None)
     task = find_task(named or "diamond")
     out = Path(known.out or jobs.default_folder(task))
     variables = read_variables()
@@ -89,7 +95,7 @@ def _defaults(arguments: list[str]) -> Train[Any]:
     ):
         plan = Plan.default(task, variables.max_steps or DEFAULT_STEPS, known.recipe)
     return Train(
-        task=plan.task,
+        task=named or find_task(plan.task).label,
         recipe=plan.recipe,
         steps=plan.steps,
         seed=plan.seed,
@@ -99,4 +105,4 @@ def _defaults(arguments: list[str]) -> Train[Any]:
         data=variables.data_root,
         minutes=variables.timeout_minutes,
         settings=plan.settings,
-    )
+    ), named or plan.task

@@ -1,0 +1,173 @@
+"""`dqn` and `ppo` for any task file: its observations go in, and one of its actions comes out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Literal
+
+import torch
+from torch import Tensor, nn
+
+from agents.dqn import DQN, DQNSettings, GreedyPolicy, QNetwork
+from agents.encoders import ArenaEncoder
+from agents.networks import CRAFTRL_CONVOLUTIONS, ActorCritic, mlp
+from agents.policies import NetworkPolicy
+from agents.ppo import PPO, PPOSettings
+from agents.recipe import Recipe, Stage
+from agents.settings import require
+from orebound.arena.description import Arena
+from orebound.arena.observations import encode
+from orebound.errors import OreboundError
+from orebound.task import Task
+from wrappers.arenas import choose_actions, features_of
+
+if TYPE_CHECKING:
+    from agents.training import Training
+
+ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "elu": nn.ELU, "gelu": nn.GELU}
+MAX_WIDTH, MAX_LAYERS = 8192, 32
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    hidden: tuple[int, ...] = (256, 256)
+    """The width of each dense layer."""
+    activation: Literal["relu", "tanh", "elu", "gelu"] = "relu"
+    convolutions: tuple[int, ...] = ()
+    """The channels of each 3x3 convolution over the task's maps."""
+
+    def __post_init__(self) -> None:
+        widths = (*self.hidden, *self.convolutions)
+        if len(widths) > MAX_LAYERS or not all(0 < width <= MAX_WIDTH for width in widths):
+            raise OreboundError(f"a network has up to {MAX_LAYERS} layers, 1 to {MAX_WIDTH} wide")
+
+
+@dataclass(frozen=True)
+class Settings:
+    network: NetworkSettings = NetworkSettings()
+    worlds: int = 16
+    """Worlds played at once by each rank."""
+
+    def __post_init__(self) -> None:
+        require(self, "above 0", "worlds")
+
+
+@dataclass(frozen=True)
+class QSettings(Settings):
+    dqn: DQNSettings = DQNSettings(gamma=0.95, epsilon_decay=0.9995, decay_each_step=True)
+
+
+@dataclass(frozen=True)
+class PolicySettings(Settings):
+    ppo: PPOSettings = PPOSettings(
+        decisions=2048, epochs=4, learning_rate=5e-4, clip=0.2, normalise_advantages=True
+    )
+
+
+class MapConvolutions(nn.Module):
+    """Convolves the part of the features that holds the maps, and passes the rest on."""
+
+    def __init__(self, arena: Arena, inputs: int, settings: NetworkSettings) -> None:
+        super().__init__()
+        seen = arena.blank_match().observe()
+        if "maps" not in seen:
+            raise OreboundError(f"convolutions need observations.maps, which {arena.name} lacks")
+        earlier = dict(list(seen.items())[: list(seen).index("maps")])
+        start, maps = len(encode(arena, earlier)), seen["maps"]
+        self._sizes, self._shape = [start, maps.size, inputs - start - maps.size], maps.shape
+        self.layers = nn.Sequential()
+        for channels in pairwise((len(maps), *settings.convolutions)):
+            self.layers.append(nn.Conv2d(*channels, 3, padding=1))
+            self.layers.append(ACTIVATIONS[settings.activation]())
+        self.width = inputs - maps.size + settings.convolutions[-1] * maps[0].size
+
+    def forward(self, features: Tensor) -> Tensor:
+        before, maps, after = features.split(self._sizes, dim=1)
+        return torch.cat([before, self.layers(maps.unflatten(1, self._shape)).flatten(1), after], 1)
+
+
+def arena_of(task: Task) -> Arena:
+    assert task.arena
+    return task.arena
+
+
+def interface(task: Task) -> dict[str, Any]:
+    arena = arena_of(task)
+    return {
+        "actions": (list(arena.actions.choices), arena.action_count),
+        "observations": (arena.observations, len(arena.blank_match().features())),
+    }
+
+
+def body_for(task: Task, settings: NetworkSettings, encoder: Any) -> tuple[nn.Module, int, int]:
+    """The layers after the features and the encoder, their last width, and the count of actions."""
+    arena, layers = arena_of(task), nn.Sequential()
+    width = len(arena.blank_match().features()) + (encoder.width if encoder else 0)
+    if settings.convolutions:
+        layers.append(convolutions := MapConvolutions(arena, width, settings))
+        width = convolutions.width
+    layers += mlp(width, *settings.hidden, activation=ACTIVATIONS[settings.activation])
+    return layers, (width, *settings.hidden)[-1], arena.action_count
+
+
+def plain_encoder(task: Task) -> nn.Module | None:
+    return ArenaEncoder(CRAFTRL_CONVOLUTIONS) if arena_of(task).observations.frame else None
+
+
+def train_dqn(training: "Training") -> None:
+    settings, network = training.settings, training.networks["q"]
+    assert isinstance(network, QNetwork)
+    learner = DQN(
+        network,
+        settings.dqn,
+        training.cluster,
+        lambda player: (player.match.features(), player.match.mask()),
+    )
+    with training.worlds(settings.worlds) as backend:
+        training.play(backend, partial(choose_actions, learner), q=learner)
+
+
+def train_ppo(training: "Training") -> None:
+    settings, network = training.settings, training.networks["policy"]
+    learner = PPO(network, settings.ppo, training.cluster, final_features=features_of)
+    with training.worlds(settings.worlds) as backend:
+        training.play(backend, partial(choose_actions, learner), policy=learner)
+
+
+def dqn(
+    task: Task,
+    defaults: QSettings = QSettings(),
+    steps: int = 200_000,
+    encoder_for: Callable[[Any], nn.Module] | None = None,
+    frozen: bool = False,
+) -> Recipe:
+    def networks(settings: QSettings) -> dict[str, nn.Module]:
+        encoder = encoder_for(settings) if encoder_for else plain_encoder(task)
+        return {"q": QNetwork(*body_for(task, settings.network, encoder), encoder, frozen)}
+
+    return Recipe(
+        defaults,
+        networks,
+        program=lambda networks, settings: partial(
+            choose_actions, GreedyPolicy(networks["q"], settings.dqn.epsilon_floor)
+        ),
+        stages=lambda settings: [Stage("dqn", 1, train_dqn)],
+        steps=steps,
+        interface=interface,
+    )
+
+
+def ppo(task: Task, defaults: PolicySettings = PolicySettings(), steps: int = 1_000_000) -> Recipe:
+    def networks(settings: PolicySettings) -> dict[str, nn.Module]:
+        encoder = plain_encoder(task)
+        return {"policy": ActorCritic(*body_for(task, settings.network, encoder), encoder)}
+
+    return Recipe(
+        defaults,
+        networks,
+        program=lambda networks, _: partial(choose_actions, NetworkPolicy(networks["policy"])),
+        stages=lambda settings: [Stage("ppo", 1, train_ppo)],
+        steps=steps,
+        interface=interface,
+    )

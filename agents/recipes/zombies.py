@@ -1,0 +1,68 @@
+"""The zombie fight's original learners: one DQN, on three ways of seeing."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from agents.dqn import DQNSettings
+from agents.encoders import ArenaEncoder, Autoencoder, Reconstructor, ResNet50
+from agents.recipe import Recipe, Stage
+from agents.recipes import arena
+from agents.settings import require
+from orebound.task import Task
+from wrappers.arenas import choose_actions
+
+if TYPE_CHECKING:
+    from agents.training import Training
+
+CONVOLUTIONS = ((32, 3, 3), (64, 2, 2), (128, 2, 1))
+STEPS = 500_000
+
+
+@dataclass(frozen=True)
+class Settings(arena.QSettings):
+    network: arena.NetworkSettings = arena.NetworkSettings(hidden=(1000, 500))
+    worlds: int = 4
+    dqn: DQNSettings = DQNSettings()
+
+
+@dataclass(frozen=True)
+class ResNetSettings(Settings):
+    dqn: DQNSettings = DQNSettings(memory=5000, epsilon_decay=0.992)
+    side: int = 224
+    """Frames are resized to this for ResNet50. Its time goes with the square."""
+
+    def __post_init__(self) -> None:
+        require(self, "above 0", "worlds", "side")
+
+
+@dataclass(frozen=True)
+class AutoencoderSettings(Settings):
+    dqn: DQNSettings = ResNetSettings.dqn
+    code: int = 128
+    """How many features the autoencoder learns."""
+
+    def __post_init__(self) -> None:
+        require(self, "above 0", "worlds", "code")
+
+
+def train_autoencoder(training: "Training") -> None:
+    network: Any = training.networks["q"].encoder
+    learner = Reconstructor(network, training.cluster)
+    with training.worlds(training.settings.worlds) as backend:
+        training.play(backend, partial(choose_actions, learner), autoencoder=learner)
+
+
+def dqn(task: Task) -> Recipe:
+    return arena.dqn(task, Settings(), STEPS, lambda _: ArenaEncoder(CONVOLUTIONS, pool=True))
+
+
+def resnet50(task: Task) -> Recipe:
+    return arena.dqn(task, ResNetSettings(), STEPS, lambda each: ResNet50(each.side), frozen=True)
+
+
+def autoencoder(task: Task) -> Recipe:
+    settings = AutoencoderSettings()
+    recipe = arena.dqn(task, settings, STEPS, lambda each: Autoencoder(each.code), frozen=True)
+    stages = [Stage("autoencoder", 1, train_autoencoder), Stage("dqn", 4, arena.train_dqn)]
+    return replace(recipe, stages=lambda _: stages)
