@@ -1,0 +1,148 @@
+"""Does the chop policy turn towards the nearest trunk in frames of the real game?
+
+    python -m benchmarks.real_frames CLIPS [--agent DIR]
+
+CLIPS holds treechop1.mp4 and RainbowTreechop1small.mp4 from minerllabs/public-site.
+"""
+
+import math
+from collections import defaultdict
+from functools import partial
+from pathlib import Path
+
+import av
+import numpy as np
+import tyro
+
+from agents import load_agent
+from agents.policies import NetworkPolicy
+from data_processing.teachers.policies import teachers
+from data_processing.teachers.sight import KIND, RANGES
+from orebound.game import things
+from orebound.macro import YAW
+from orebound.sim.backend import Simulator
+from orebound.task import TASKS
+from wrappers.diamond import woodcutting
+from wrappers.diamond.hierarchy import woodcutter
+from wrappers.diamond.memory import Memory
+from wrappers.diamond.pointing import GRID, cell_turns
+from wrappers.programs import Policy, Questions
+from wrappers.runner import Runner
+from wrappers.seeds import evaluation_seeds
+
+SIDES = ("left", "ahead", "right")
+AHEAD = 28.2  # degrees either way: the middle quarter of the frame
+EACH = 50
+# Model-labelled frame numbers, chosen as those whose nearest trunk is plain to see, before any
+# policy was shown them. Players keep trunks ahead, so each frame to a side is also used mirrored.
+LABELS = {
+    "RainbowTreechop1small": {
+        "left": "88 112 113 114 115 143 144 145 146 150 151 152 153 154 155 156 157 191 192 193 "
+        "201 202 203 205 206 207 208",
+        "ahead": "42 45 51 60 63 66 69 72 75 78 81 84 85 93 135 138 141 159 162 165 168 171 174 "
+        "213 219 222 225 228 231 234",
+        "right": "0 1 2 3 4 5 36 37 38 216 217",
+    },
+    "treechop1": {
+        "left": "1136 1138 1140",
+        "ahead": "192 486 492 498 504 510 516 522 1026 1036 1156 1306 1316 1516 1526 1742 1746 "
+        "1756 2046 2056",
+        "right": "2032 2033 2034 2035 2036 2037 2038 2039 2040",
+    },
+}
+Labelled = dict[str, list[np.ndarray]]
+
+
+def side_of(bearing: float) -> str:
+    return SIDES[(bearing >= -AHEAD) + (bearing > AHEAD)]
+
+
+def real_frames(clips: Path) -> Labelled:
+    labelled: Labelled = defaultdict(list)
+    for clip, sides in LABELS.items():
+        with av.open(clips / f"{clip}.mp4") as video:
+            frames = [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
+        for side, numbers in sides.items():
+            chosen = [frames[int(number)] for number in numbers.split()]
+            labelled[side] += chosen
+            if side != "ahead":
+                labelled["left" if side == "right" else "right"] += [f[:, ::-1] for f in chosen]
+    return labelled
+
+
+class Labeller(Policy):
+    """Follows the teacher through forest, and keeps frames whose nearest trunk is plain to see."""
+
+    sees = True
+
+    def __init__(self, simulator: Simulator) -> None:
+        self.simulator, self.teacher = simulator, teachers(simulator)["chop"]
+        self.labelled: Labelled = defaultdict(list)
+
+    def __call__(self, questions: Questions) -> list[int]:
+        assert questions.frames is not None
+        sights = self.teacher.advise(questions).sights
+        for player, frame, seen in zip(questions.players, questions.frames, sights):
+            side = self._nearest_trunk(player.world, seen)
+            if side and player.rng.random() < 0.3 and len(self.labelled[side]) < 4 * EACH:
+                self.labelled[side].append(frame)
+        return list(self.teacher(questions))
+
+    def _nearest_trunk(self, world: int, seen: np.ndarray) -> str | None:
+        truth = self.simulator.truth(world)
+        x, y, z = truth["position"]
+        low = np.floor([x - 8, y, z - 8]).astype(int)
+        logs = np.argwhere(self.simulator.blocks(world, low, low + np.array([16, 1, 16])) == "log")
+        trunks = sorted(
+            (
+                math.hypot(dx, dz),
+                (math.degrees(math.atan2(-dx, dz)) - truth["yaw"] + 180) % 360 - 180,
+            )
+            for dx, _, dz in logs + low + 0.5 - truth["position"]
+        )
+        in_view = [(far, side_of(bearing)) for far, bearing in trunks if abs(bearing) < 60]
+        shown = (seen // RANGES == KIND[things.LOG]).reshape(GRID, GRID).any(0)
+        if not in_view or not 1 < in_view[0][0] < 6:
+            return None
+        nearest, side = in_view[0]
+        rivals = any(other != side and far < 1.5 * nearest for far, other in in_view)
+        visible = any(side_of(turn) == side for turn in cell_turns(0)[:GRID, 1][shown])
+        return side if visible and not rivals else None
+
+
+def simulated_frames() -> Labelled:
+    simulator = Simulator(TASKS["ObtainDiamond"], 16, threads=1)
+    labeller = Labeller(simulator)
+    for _ in Runner(
+        simulator, partial(woodcutter, labeller, 600), evaluation_seeds(0, 5000)
+    ).play():
+        if all(len(labeller.labelled[side]) == 4 * EACH for side in SIDES):
+            break
+    return labeller.labelled
+
+
+def agreement(policy: NetworkPolicy, labelled: Labelled) -> dict[str, float]:
+    """The policy's answer is the side on which its chops, runs and steps are likeliest to go."""
+    turns = [side_of(each[0, YAW].item()) for each in woodcutting.MACROS[: woodcutting.LOOK_ROUND]]
+    by_side = np.array(turns)[:, None] == np.array(SIDES)
+    rates = {}
+    for side, frames in labelled.items():
+        features = np.tile(woodcutting.features(Memory(), 0), (len(frames), 1))
+        chances = np.exp(policy.assess(Questions([], np.stack(frames), features, None))[0])
+        rates[side] = float(
+            np.mean((chances[:, : len(turns)] @ by_side).argmax(1) == SIDES.index(side))
+        )
+    return rates
+
+
+def main(clips: tyro.conf.Positional[Path], agent: Path | None = None) -> None:
+    policy = NetworkPolicy(load_agent(agent).networks["chop"])
+    print("|Frames|Number|Left|Ahead|Right|All|\n|-|-|-|-|-|-|")
+    for name, labelled in (("Real", real_frames(clips)), ("Simulated", simulated_frames())):
+        rates = [agreement(policy, labelled)[side] for side in SIDES]
+        cells = [f"{rate:.0%}" for rate in (*rates, np.mean(rates))]
+        print(f"|{name}|{sum(map(len, labelled.values()))}|{'|'.join(cells)}|")
+
+
+if __name__ == "__main__":
+    tyro.cli(main)

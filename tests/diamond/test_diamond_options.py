@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+from sandbox import Sandbox, block
+
+from orebound.macro import PITCH, YAW
+from orebound.sim.rules.aim import gaze
+from wrappers.diamond import crafting, hierarchy, mining, woodcutting
+from wrappers.diamond.memory import Memory
+from wrappers.diamond.pointing import GRID, cell_turns
+from wrappers.player import Player
+from wrappers.programs import Ask
+
+ROCK = ["stone", -20, 10, -20, 20, 20, 20]
+TUNNEL = ROCK, ["air", 0, 10, -5, 0, 11, 0]
+SHAFT = ROCK, ["air", 0, 10, 0, 0, 11, 0]
+
+
+def play(game, *options, answers=()):
+    """Runs options one after another. Each ask gets the next answer; the last ends the play."""
+    player, answers = Player(game.sim.task, 0, 0), list(answers)
+    player.memory, player.inventory, player.peaks = (
+        Memory(),
+        game.last.inventory[0],
+        game.last.peaks[0],
+    )
+    for option in options:
+        steps, answer = option(player), None
+        while (request := next_request(steps, answer)) is not None:
+            answer = None
+            if isinstance(request, Ask):
+                if not answers:
+                    return player
+                answer = answers.pop(0)
+                continue
+            outcome = game.sim.run([0], [request])
+            player.inventory, player.ticks = outcome.inventory[0], player.ticks + len(request)
+    return player
+
+
+def next_request(steps, answer):
+    try:
+        return steps.send(answer)
+    except StopIteration:
+        return None
+
+
+def make(item):
+    return lambda player: crafting.make(item, player)
+
+
+def mine(descending):
+    return lambda player: mining.mine(None, descending, player)
+
+
+@pytest.mark.parametrize("boxes", [(), TUNNEL, SHAFT], ids=["open", "tunnel", "walled in"])
+def test_smelts_and_crafts_anywhere_and_takes_its_stations_back(boxes):
+    kit = {
+        "stone_pickaxe": 1,
+        "coal": 1,
+        "iron_ore": 3,
+        "stick": 2,
+        "furnace": 1,
+        "crafting_table": 1,
+    }
+    game = Sandbox(*boxes, inventory=kit)
+    play(game, *[make("iron_ingot")] * 3, make("iron_pickaxe"), crafting.pack_up)
+    assert game.owned.keys() - {"cobblestone"} == {
+        "stone_pickaxe",
+        "iron_pickaxe",
+        "furnace",
+        "crafting_table",
+    }
+    assert game.player["yaw"] % 360 == 0
+
+
+def test_only_what_the_game_would_refuse_is_masked():
+    player = play(Sandbox(inventory={"planks": 3, "stick": 2, "cobblestone": 8}))
+    allowed = set(np.array(hierarchy.OPTION_NAMES)[hierarchy.allowed(player)])
+    assert allowed == {"gather_wood", "descend", "tunnel", "stick"}
+    player.memory.stations["crafting_table"] = (0, 0)
+    allowed = set(np.array(hierarchy.OPTION_NAMES)[hierarchy.allowed(player)]) - allowed
+    assert allowed == {"wooden_pickaxe", "stone_pickaxe", "furnace"}
+
+
+@pytest.mark.parametrize("pitch", [0, 30, 58])
+def test_a_cell_points_where_the_frame_shows_it(pitch):
+    ahead, down, right = (np.array(gaze(*view)) for view in ((0, pitch), (0, pitch + 90), (90, 0)))
+    for cell, turn in enumerate(cell_turns(pitch)):
+        ray = np.array(gaze(turn[1], pitch + turn[0]))
+        on_screen = np.array([ray @ down, ray @ right]) / (ray @ ahead) / np.tan(np.radians(65))
+        assert tuple(((on_screen + 1) / 2 * GRID).astype(int)) == divmod(cell, GRID)
+
+
+def test_every_macro_comes_back_to_its_pitch():
+    assert all(each[:, PITCH].sum() == 0 for each in woodcutting.MACROS)
+    for descending in (True, False):
+        macros = mining.macros(descending, "stone_pickaxe", "iron_pickaxe")[: mining.LEVEL_OUT]
+        assert all(each[:, PITCH].sum() == 0 and each[:, YAW].sum() % 90 == 0 for each in macros)
+
+
+def test_the_stair_goes_down_a_block_a_step():
+    game = Sandbox(*SHAFT, inventory={"stone_pickaxe": 1}).do(2)
+    play(game, mine(True), answers=[mining.STEP, mining.DIG, mining.DIG, mining.DIG] * 4)
+    assert (game.player["y"], int(game.player["z"])) == (7, 3)
+
+
+def test_the_tunnel_stops_at_an_edge_and_lava_is_walled_off():
+    kit = {"iron_pickaxe": 2, "cobblestone": 20}
+    game = Sandbox(*TUNNEL, ["air", -2, 2, 3, 2, 11, 6], inventory=kit).do(2)
+    play(game, mine(False), answers=[mining.DIG] * 15)
+    assert (game.player["y"], int(game.player["z"])) == (10, 3)
+
+    game = Sandbox(*TUNNEL, block("lava", 1, 11, 2), inventory=kit).do(2)
+    play(game, mine(False), answers=[mining.DIG] * 4 + [mining.WALL_OFF_RIGHT])
+    assert game.do(200).player["health"] == 20
+    assert "flowing_lava" not in game.sim.blocks(0, (0, 10, -5), (0, 11, 0))

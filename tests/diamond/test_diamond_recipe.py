@@ -1,0 +1,117 @@
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pytest
+import torch
+
+from agents import load_agent
+from agents.cluster import join_cluster
+from agents.dagger import Dagger, DaggerSettings
+from agents.pointer import PointerNetwork, PointerPolicy
+from data_processing import hindsight
+from data_processing.run import Run
+from data_processing.teachers.policies import teachers
+from orebound.macro import chain, macro
+from orebound.sim.backend import Simulator
+from orebound.task import TASKS
+from wrappers.diamond import hierarchy
+from wrappers.diamond.pointing import CELLS, GRID, SIGHTS
+from wrappers.player import Player
+from wrappers.programs import Ask, Questions
+from wrappers.runner import Runner
+from wrappers.seeds import evaluation_seeds
+from wrappers.teaching import Advice, Teacher
+
+DIAMOND = TASKS["ObtainDiamond"]
+
+
+def test_the_shipped_agent_reaches_the_iron_pickaxe():
+    simulator = Simulator(replace(DIAMOND, max_ticks=11000), 8, threads=1)
+    episodes = list(Runner(simulator, load_agent().program(), evaluation_seeds(0, 8)).play())
+    assert sum(each.milestones["iron_pickaxe"] for each in episodes) >= 4
+
+
+class Spot(Teacher):
+    """Points at the one bright cell of the frame."""
+
+    def advise(self, questions):
+        bright = questions.frames[:, 2::4, 2::4, 0].reshape(-1, CELLS) == 255
+        return Advice(np.pad(bright, ((0, 0), (0, 2))).astype(np.float32), bright.astype(np.uint8))
+
+
+def test_dagger_teaches_the_pointer_to_point():
+    torch.manual_seed(0)
+    rng, players = np.random.default_rng(0), [Player(DIAMOND, n, n) for n in range(32)]
+
+    def questions():
+        frames, cells = (
+            rng.integers(60, 120, (32, 64, 64, 3), np.uint8),
+            rng.integers(CELLS, size=32),
+        )
+        for frame, (row, column) in zip(frames, zip(*divmod(cells, GRID))):
+            frame[4 * row : 4 * row + 4, 4 * column : 4 * column + 4, 0] = 255
+        return Questions(players, frames, np.zeros((32, 1), np.float32), None), cells
+
+    student = PointerPolicy(PointerNetwork(1, 0, 2, SIGHTS), sharpness=3)
+    learner = Dagger(
+        student, Spot(), DaggerSettings(memory=500, minibatch=32, replays=2), join_cluster()
+    )
+    asked, cells = questions()
+    assert np.mean(student(asked) == cells) < 0.2
+    for turn in range(40):
+        learner(questions()[0])
+        learner.learn(turn / 40)
+    assert np.mean(student(asked) == cells) > 0.9
+
+
+@pytest.fixture(scope="module")
+def demonstration():
+    """A run of the teachers, and the choices that they really made in it, by tick."""
+    simulator = Simulator(replace(DIAMOND, max_ticks=8000))
+    policies = teachers(simulator)
+    ticks, inventories, chosen = [], [np.zeros(18, np.int16)], {name: {} for name in policies}
+
+    def watched(player):
+        steps, answer = hierarchy.hierarchy(*policies.values(), player), None
+        while True:
+            request, answer = steps.send(answer), None
+            if isinstance(request, Ask):
+                answer = yield request
+                name = next(name for name in policies if policies[name] is request.policy)
+                chosen[name][player.ticks] = answer
+                continue
+            for tick in request:
+                yield tick[None]
+                ticks.append(tick[None])
+                inventories.append(player.inventory)
+
+    [episode] = Runner(simulator, watched, [1]).play()
+    assert episode.milestones["stone_pickaxe"]
+    run = Run(None, chain(*ticks), np.zeros(len(ticks)), np.array(inventories, np.int16), None, {})
+    return run, chosen
+
+
+@pytest.mark.parametrize("name", ["chop", "mine"])
+def test_hindsight_recovers_the_frame_policies_choices(demonstration, name):
+    run, chosen = demonstration
+    found = list(getattr(hindsight, f"{name}_choices")(hindsight.Timeline(run)))
+    right = sum(chosen[name].get(each.tick) == each.action for each in found)
+    assert right > 0.7 * len(found) and right > 0.6 * len(chosen[name])
+
+
+def test_hindsight_finds_every_craft_and_ignores_failed_ones(demonstration):
+    run, chosen = demonstration
+    actions = run.actions.copy()
+    actions[50] += macro(nearbyCraft="iron_pickaxe", craft="torch")[0]
+
+    def names(options):
+        return [hierarchy.OPTION_NAMES[each] for each in options]
+
+    found = names(
+        each.action
+        for each in hindsight.meta_choices(hindsight.Timeline(replace(run, actions=actions)))
+    )
+    made = partial(filter, hierarchy.MADE.__contains__)
+    assert list(made(found)) == list(made(names(chosen["meta"].values())))
+    assert found[0] == "gather_wood" and "descend" in found
