@@ -4,7 +4,8 @@ A player who never heard of our macros still does things near them, so each mome
 with the nearest one, and left out if none is near.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from orebound.game.vocabulary import INVENTORY_INDEX, KEYS
 from orebound.macro import COLUMNS, PITCH, YAW, Macro
 from wrappers.diamond import hierarchy, mining, woodcutting
 from wrappers.diamond.memory import Memory
-from wrappers.diamond.tools import PICKAXES
+from wrappers.diamond.tools import PICKAXES, pickaxes
 from wrappers.programs import Features
 
 WINDOW = 12  # ticks of a macro that are compared
@@ -46,19 +47,20 @@ class Timeline:
         ticks = np.arange(run.ticks + 1)
         grew = np.diff(run.require_inventory(), axis=0, prepend=0).max(axis=1) > 0
         self.stalled = ticks - np.maximum.accumulate(ticks * grew)
-        self.tier = np.max([(self.counts[name] > 0) * n for n, name in enumerate(PICKAXES) if n], 0)
+        self.armed = np.cumsum([self.counts[name] for name in PICKAXES[1:]], axis=1).any(0)
+        self.stretches = list(_stretches(self))
 
     def owned(self, item: str, tick: int) -> int:
         counts = self.counts[item][max(tick - STANDING_TICKS, 0) : tick + 1]
         return int(counts.max() if item in ("crafting_table", "furnace") else counts[-1])
 
     def moving_option(self, start: int, stop: int) -> str:
-        if not self.tier[: start + 1].any() or self.counts["log"][stop] > self.counts["log"][start]:
+        if not self.armed[start] or self.counts["log"][stop] > self.counts["log"][start]:
             return "gather_wood"
         return "descend" if np.median(self.pitch[start : stop + 1]) > _STEEP else "tunnel"
 
 
-def stretches(timeline: Timeline) -> Iterator[tuple[int, int, str]]:
+def _stretches(timeline: Timeline) -> Iterator[tuple[int, int, str]]:
     """(start, stop, option): every craft and smelt, and the time between them in even pieces."""
     for segment in find_segments(timeline.run):
         pieces = round(segment.ticks / mining.OPTION_TICKS + 0.1)  # a short gap is part of a craft
@@ -73,7 +75,7 @@ def stretches(timeline: Timeline) -> Iterator[tuple[int, int, str]]:
 
 def meta_choices(timeline: Timeline) -> Iterator[Choice]:
     memory, last_move = Memory(), ""
-    for start, stop, option in stretches(timeline):
+    for start, stop, option in timeline.stretches:
         memory.levellings += (last_move, option) == ("descend", "tunnel")
         memory.last_gain = start - int(timeline.stalled[start])
         counts = {item: timeline.owned(item, start) for item in hierarchy.ITEMS}
@@ -86,44 +88,48 @@ def meta_choices(timeline: Timeline) -> Iterator[Choice]:
 
 def chop_choices(timeline: Timeline) -> Iterator[Choice]:
     memory = Memory()
-    for tick, action in _parse(timeline, "gather_wood", woodcutting.MACROS, None):
+    for tick, action in _parse(timeline, "gather_wood", lambda tick: woodcutting.MACROS, None):
         yield Choice(tick, woodcutting.features(memory, timeline.stalled[tick]), action)
         woodcutting.remember(memory, action)
 
 
 def mine_choices(timeline: Timeline) -> Iterator[Choice]:
-    counts = timeline.counts
-    iron = counts["iron_ore"] + counts["iron_ingot"] + 3 * counts["iron_pickaxe"]
     for descending, option in ((True, "descend"), (False, "tunnel")):
-        macros = mining.macros(descending, "iron_pickaxe", "iron_pickaxe")  # the shortest forms
-        memory = Memory()
+        memory, macros = Memory(), partial(_mining_macros, timeline, descending)
         for tick, action in _parse(timeline, option, macros, mining.home_pitch(descending)):
-            best = PICKAXES[timeline.tier[tick]]
+            count = partial(timeline.owned, tick=tick)
             yield Choice(
-                tick,
-                mining.features(memory, descending, best, iron[tick], timeline.stalled[tick]),
-                action,
+                tick, mining.features(memory, descending, count, timeline.stalled[tick]), action
             )
             mining.remember(memory, action)
-            memory.descent_ticks += descending * len(macros[action])
+            memory.descent_ticks += descending * len(macros(tick)[action])
+
+
+def _mining_macros(timeline: Timeline, descending: bool, tick: int) -> Sequence[Macro]:
+    return mining.macros(descending, *pickaxes(partial(timeline.owned, tick=tick)))
 
 
 def _parse(
-    timeline: Timeline, option: str, macros: Sequence[Macro], pitch: float | None
+    timeline: Timeline,
+    option: str,
+    macros_at: Callable[[int], Sequence[Macro]],
+    pitch: float | None,
 ) -> Iterator[tuple[int, int]]:
-    """(tick, macro) along the option's stretches. With a `pitch`, only from views near it."""
-    actions = timeline.run.actions
-    nearest, difference = _nearest(actions, macros)
+    """(tick, macro) along the option's stretches. With a `pitch`, only from views near it.
+
+    The tool in hand changes how long a macro is, but not how it starts.
+    """
+    nearest, difference = _nearest(timeline.run.actions, macros_at(0))
     if pitch is not None:
         difference[abs(timeline.pitch[:-1] - pitch) > 15] = np.inf
     tick = 0
-    for start, stop, name in stretches(timeline):
+    for start, stop, name in timeline.stretches:
         tick = max(tick, start)
         while name == option and tick < stop:
             # A better match just ahead is the true start of what this tick only resembles.
             if difference[tick] <= NEAR and difference[tick : tick + 5].argmin() == 0:
                 yield tick, int(nearest[tick])
-                tick += len(macros[nearest[tick]])
+                tick += len(macros_at(tick)[nearest[tick]])
             else:
                 tick += 1
 

@@ -56,7 +56,7 @@ def pack_up(player: Player) -> Steps:
     memory: Memory = player.memory
     while memory.stations:
         station, view = memory.stations.popitem()
-        tool = best_pickaxe(player) if station == "furnace" else "none"
+        tool = best_pickaxe(player.count) if station == "furnace" else "none"
         swing = macro(dig_ticks(station, "air" if tool == "none" else tool), attack=1)
         before = player.count(station)
         yield chain(memory.look(*view, equip=tool), swing, macro(14))
@@ -76,15 +76,17 @@ def _face(station: str, player: Player) -> Steps:
     if station in memory.stations:
         yield memory.look(*memory.stations[station])
         return True
-    if memory.course is None:
-        memory.course = memory.yaw
     before = player.count(station)
     for attempt in range(TRIES if before else 0):
-        if attempt:  # walled in: dig a niche
-            niche = macro(dig_ticks("stone", best_pickaxe(player)), attack=1)
-            yield chain(memory.look(20, memory.course, equip=best_pickaxe(player)), niche)
+        if attempt and memory.stations:  # the other one has the only room
+            yield from pack_up(player)
+        elif attempt:  # walled in
+            tool = best_pickaxe(player.count)
+            niche = macro(dig_ticks("stone", tool), attack=1)
+            yield chain(memory.look(20, memory.yaw, equip=tool), niche)
+        course = memory.course = memory.yaw if memory.course is None else memory.course
         for pitch, turn in _PLACES:
-            yield chain(memory.look(pitch, memory.course + turn), macro(place=station), SETTLE)
+            yield chain(memory.look(pitch, course + turn), macro(place=station), SETTLE)
             if player.count(station) < before:
                 memory.stations[station] = memory.pitch, memory.yaw
                 return True

@@ -4,6 +4,7 @@ Both keep to the world's axes. The stair shows each block before the player stan
 the tunnel is dug sneaking, which stops at any edge.
 """
 
+from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ import numpy as np
 from orebound.macro import YAW, Macro, chain, macro
 from wrappers.diamond.memory import Memory
 from wrappers.diamond.pointing import CELLS, cell_turns
-from wrappers.diamond.tools import PICKAXES, best_pickaxe, dig_ticks, everyday_pickaxe
+from wrappers.diamond.tools import PICKAXES, best_pickaxe, dig_ticks, pickaxes
 from wrappers.player import Player
 from wrappers.programs import Ask, Features, Policy, Steps
 
@@ -96,8 +97,11 @@ _YAW_CHANGES = [float(each[:, YAW].sum()) for each in macros(True, "air", "air")
 _SHUT_BEHIND = {descending: _fill(views, descending) for descending, views in _BEHIND.items()}
 
 
-def features(memory: Memory, descending: bool, best: str, iron: int, stalled: int) -> Features:
-    tier = PICKAXES.index(best)
+def features(
+    memory: Memory, descending: bool, count: Callable[[str], int], stalled: int
+) -> Features:
+    tier = PICKAXES.index(best_pickaxe(count))
+    iron = count("iron_ore") + count("iron_ingot") + 3 * count("iron_pickaxe")
     wants = tier >= 2 and iron < ENOUGH_IRON, tier >= 3
     rhythm = memory.digs == 0, memory.digs == 1, memory.digs >= 3  # a step of the stair is 3 blocks
     progress = min(memory.descent_ticks / 2000, 3)
@@ -110,10 +114,6 @@ def remember(memory: Memory, action: int) -> None:
         memory.digs = memory.digs + 1 if action == DIG else 0
 
 
-def iron_in(player: Player) -> int:
-    return player.count("iron_ore") + player.count("iron_ingot") + 3 * player.count("iron_pickaxe")
-
-
 def mine(policy: Policy, descending: bool, player: Player) -> Steps:
     """Digs for a while, or until the bottom."""
     memory: Memory = player.memory
@@ -123,9 +123,9 @@ def mine(policy: Policy, descending: bool, player: Player) -> Steps:
         yield _SHUT_BEHIND[descending]  # against monsters
     start = player.ticks
     while player.ticks < start + OPTION_TICKS:
-        tools = everyday_pickaxe(player), best_pickaxe(player)
+        tools = pickaxes(player.count)
         action = yield Ask(
-            policy, features(memory, descending, tools[1], iron_in(player), memory.stalled(player))
+            policy, features(memory, descending, player.count, memory.stalled(player))
         )
         remember(memory, action)
         yield macros(descending, *tools)[action]
@@ -133,7 +133,7 @@ def mine(policy: Policy, descending: bool, player: Player) -> Steps:
             memory.pitch = TUNNEL_PITCH
             memory.levellings += descending
             break
-        if best_pickaxe(player) != tools[1] or (
+        if best_pickaxe(player.count) != tools[1] or (
             tools[1] == "wooden_pickaxe" and player.count("cobblestone") >= 3
         ):
             break  # the meta-controller has something new to weigh

@@ -1,9 +1,9 @@
 """How long to hold the attack key, from the game's own tables."""
 
 import math
+from collections.abc import Callable
 
 from orebound.game import things
-from wrappers.player import Player
 
 PAUSE = 5  # the game's, after a block breaks
 PICKAXES = ("air", "wooden_pickaxe", "stone_pickaxe", "iron_pickaxe")  # by tier
@@ -16,12 +16,12 @@ def dig_ticks(block: str, tool: str) -> int:
     return PAUSE + math.floor(30 * target.hardness / speed) + 1
 
 
-def best_pickaxe(player: Player) -> str:
-    return next((name for name in PICKAXES[:0:-1] if player.count(name)), "air")
+def best_pickaxe(count: Callable[[str], int]) -> str:
+    return next((name for name in PICKAXES[:0:-1] if count(name)), "air")
 
 
-def everyday_pickaxe(player: Player) -> str:
-    """The last iron pickaxe is kept for the diamond while a stone one will do."""
-    if player.count("iron_pickaxe") == 1 and player.count("stone_pickaxe"):
-        return "stone_pickaxe"
-    return best_pickaxe(player)
+def pickaxes(count: Callable[[str], int]) -> tuple[str, str]:
+    """For rock and for ore. The last iron one is kept for the diamond while a stone one will do."""
+    best = best_pickaxe(count)
+    saving = count("iron_pickaxe") == 1 and count("stone_pickaxe")
+    return "stone_pickaxe" if saving else best, best
