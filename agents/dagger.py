@@ -17,7 +17,7 @@ from wrappers.programs import Questions
 from wrappers.teaching import Teacher, draw
 
 _CELLS_NAMED = 24  # of each frame, in each step
-_USUAL_SURPRISE = 0.06
+_USUAL_SURPRISE = 0.04
 
 
 @dataclass(frozen=True)

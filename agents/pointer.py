@@ -1,20 +1,15 @@
 """A frame policy whose actions point at places in the frame."""
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from agents.networks import initialised
-from agents.policies import NetworkPolicy
 from wrappers.diamond.pointing import CELLS, GRID
-from wrappers.programs import Questions
-from wrappers.teaching import draw
 
 _PATCH = 64 // GRID
 # Brightness and two differences of colour. Ore differs from rock by little, so those weigh more.
-_COLOURS = ((0.7, 0.7, 0.7), (4.0, 0.0, -4.0), (-2.0, 4.0, -2.0))
+_COLOURS = ((0.7, 0.7, 0.7), (4.0, 0.0, -4.0), (-3.0, 6.0, -3.0))
 
 
 class PointerNetwork(nn.Module):
@@ -32,7 +27,7 @@ class PointerNetwork(nn.Module):
     ) -> None:
         super().__init__()
         head, hidden = width // 2, width * 4
-        self.fine = initialised(nn.Linear(_PATCH * _PATCH * 3, width))
+        self.fine = initialised(nn.Linear((_PATCH**2 + 2) * 3, width))
         self.middle = initialised(nn.Conv2d(width, width, 4, 2, 1))
         self.coarse = initialised(nn.Conv2d(width, width, 2, 2))
         self.whole = initialised(nn.Linear(width * 16 + width, hidden))
@@ -55,15 +50,8 @@ class PointerNetwork(nn.Module):
     def perceive(self, frames: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The logits, the value, and each cell's activations [batch, cell, channel]."""
         count = len(frames)
-        # Logarithms, less each channel's mean: a sunlit, a torchlit and an unlit wall look alike.
-        rows = frames.view(count, GRID, _PATCH, GRID, -1).transpose(2, 3).reshape(count, CELLS, -1)
-        patches = rows.float().add_(3).log_()
-        light = patches.mean(1).view(count, -1, 3).mean(1)
-        patches.sub_(light.repeat(1, _PATCH**2)[:, None])
-        weight = (self.fine.weight.view(-1, 3) @ self.colours).view_as(self.fine.weight)
-        fine = (
-            functional.linear(patches, weight, self.fine.bias).relu_().view(count, GRID, GRID, -1)
-        )
+        patches, light = self._patches(frames)
+        fine = self.fine(patches.transpose(1, 2)).relu_().view(count, GRID, GRID, -1)
         middle = self.middle(fine.permute(0, 3, 1, 2)).relu_()
         coarse = self.coarse(middle).relu_().permute(0, 2, 3, 1).flatten(1)
         middle = middle.permute(0, 2, 3, 1)
@@ -86,22 +74,16 @@ class PointerNetwork(nn.Module):
             rest = rest + functional.pad(headings, (0, rest.shape[1] - headings.shape[1]))
         return torch.cat([pointing, rest], 1), overall[:, -1], cells.view(count, CELLS, -1)
 
+    def _patches(self, frames: Tensor) -> tuple[Tensor, Tensor]:
+        """Each cell's pixels and their extremes [batch, input, cell], and the light's colour.
 
-class PointerPolicy(NetworkPolicy):
-    """Favours what the network finds likeliest, and less so the longer it has gained nothing.
-
-    That time is the last feature. Pointing counts as one action here, however many cells share it.
-    """
-
-    def __init__(self, network: nn.Module, sharpness: float) -> None:
-        super().__init__(network)
-        self.sharpness = sharpness
-
-    def choose(self, questions: Questions, log_probabilities: np.ndarray) -> NDArray[np.int64]:
-        assert questions.features is not None
-        power = np.maximum(self.sharpness / (1 + questions.features[:, -1:]), 1)
-        chances = np.exp(log_probabilities, dtype=np.float64) + 1e-12
-        weights = chances**power
-        pointing = chances[:, :CELLS].sum(1, keepdims=True) ** power
-        weights[:, :CELLS] *= pointing / weights[:, :CELLS].sum(1, keepdims=True)
-        return draw(weights, questions)
+        In logarithms, less each channel's mean, a sunlit, a torchlit and an unlit wall look alike.
+        The extremes show a fleck of ore wherever in the cell it lies.
+        """
+        count = len(frames)
+        tiles = frames.view(count, GRID, _PATCH, GRID, _PATCH, 3).permute(0, 5, 2, 4, 1, 3)
+        pixels = tiles.reshape(count, 3, -1).float().add_(3).log_()
+        light = pixels.mean(2, keepdim=True)
+        pixels = (self.colours @ pixels.sub_(light)).view(count, 3, -1, CELLS)
+        parts = pixels.flatten(1, 2) / 2, pixels.amax(2) * 2, pixels.amin(2) * 2
+        return torch.cat(parts, 1), light.squeeze(2)

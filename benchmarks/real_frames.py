@@ -54,7 +54,7 @@ Labelled = dict[str, list[np.ndarray]]
 
 
 def side_of(bearing: float) -> str:
-    return SIDES[(bearing >= -AHEAD) + (bearing > AHEAD)]
+    return "left" if bearing < -AHEAD else "right" if bearing > AHEAD else "ahead"
 
 
 def real_frames(clips: Path) -> Labelled:

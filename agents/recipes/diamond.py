@@ -14,8 +14,9 @@ from torch import nn
 
 from agents.cloning import CloningSettings, Examples, clone
 from agents.dagger import Dagger, DaggerSettings
+from agents.decisive import DecisivePolicy
 from agents.networks import ActorCritic, mlp
-from agents.pointer import PointerNetwork, PointerPolicy
+from agents.pointer import PointerNetwork
 from agents.policies import NetworkPolicy
 from agents.ppo import PPO, PPOSettings
 from agents.recipe import Recipe, Stage
@@ -56,8 +57,11 @@ class Settings:
     chop_episode: int = 1500
     """Ticks after which an episode of the chop policy alone starts again."""
     chop_sharpness: float = 2.0
-    """The power to which a frame policy raises its probabilities before it picks."""
+    """The power to which a policy raises its probabilities before it picks."""
     mine_sharpness: float = 5.0
+    meta_sharpness: float = 3.0
+    eagerness: float = 2.0
+    """Multiplies the odds of mining what may be ore: a miss costs more than a mistake."""
     chop_dagger: DaggerSettings = CHOP_DAGGER
     mine_dagger: DaggerSettings = MINE_DAGGER
     meta_dagger: DaggerSettings = META_DAGGER
@@ -68,6 +72,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         require(self, "above 0", "worlds", "chop_episode", "chop_sharpness", "mine_sharpness")
+        require(self, "above 0", "meta_sharpness", "eagerness")
 
 
 def networks(settings: Settings) -> dict[str, nn.Module]:
@@ -85,9 +90,11 @@ def program(networks: nn.ModuleDict, settings: Settings) -> Program:
 
 def policies(networks: nn.ModuleDict, settings: Settings) -> dict[str, NetworkPolicy]:
     return {
-        "meta": NetworkPolicy(networks["meta"]),
-        "chop": PointerPolicy(networks["chop"], settings.chop_sharpness),
-        "mine": PointerPolicy(networks["mine"], settings.mine_sharpness),
+        "meta": DecisivePolicy(networks["meta"], settings.meta_sharpness),
+        "chop": DecisivePolicy(networks["chop"], settings.chop_sharpness, CELLS),
+        "mine": DecisivePolicy(
+            networks["mine"], settings.mine_sharpness, CELLS, settings.eagerness
+        ),
     }
 
 
@@ -191,8 +198,8 @@ def stages(settings: Settings) -> list[Stage]:
     return [
         Stage("clone", 0, clone_demonstrations),
         Stage("chop", 0.17, train_chop),
-        Stage("mine", 0.73, train_mine),
-        Stage("meta", 0.10, train_meta),
+        Stage("mine", 0.78, train_mine),
+        Stage("meta", 0.05, train_meta),
     ]
 
 

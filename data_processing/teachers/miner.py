@@ -51,7 +51,10 @@ def _advise(world: World, features: Scores, scores: Scores, sights: NDArray[np.u
         if _is_worth_mining(world, hit, features):
             # Against 0 for carrying on: the more of it shows, the surer the teacher is.
             scores[mining.MINE + cell] = 1.5 if hit.block == things.DIAMOND_ORE else -0.5
-    if threats:
+    if _is_swimming(world):
+        scores[mining.SWIM] = 20
+        scores[mining.TURN_RIGHT] = 20 if _blocked(world, 1, 0, 1) else NEVER
+    elif threats:
         away = 0.0 if descending else math.copysign(1, threat_side)  # a stair winds one way
         scores[mining.WALL_OFF_LEFT], scores[mining.WALL_OFF_RIGHT] = 18 + 2 * away, 20 - away
     elif not descending:
@@ -64,6 +67,11 @@ def _advise(world: World, features: Scores, scores: Scores, sights: NDArray[np.u
         for action in range(mining.DIG, mining.WALL_OFF_LEFT):
             if action != mining.STEP or _fall(world, 1) <= 2:
                 scores[action] = max(scores[action], -2.0)
+
+
+@compiled
+def _is_swimming(world: World) -> bool:
+    return _at(world, 0, 0, 0) == things.WATER or things.IS_WATER[_at(world, 0, 0, 1)]
 
 
 @compiled

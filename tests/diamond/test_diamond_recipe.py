@@ -8,7 +8,8 @@ import torch
 from agents import load_agent
 from agents.cluster import join_cluster
 from agents.dagger import Dagger, DaggerSettings
-from agents.pointer import PointerNetwork, PointerPolicy
+from agents.pointer import PointerNetwork
+from agents.decisive import DecisivePolicy
 from data_processing import hindsight
 from data_processing.run import Run
 from data_processing.teachers.policies import teachers
@@ -53,7 +54,7 @@ def test_dagger_teaches_the_pointer_to_point():
             frame[4 * row : 4 * row + 4, 4 * column : 4 * column + 4, 0] = 255
         return Questions(players, frames, np.zeros((32, 1), np.float32), None), cells
 
-    student = PointerPolicy(PointerNetwork(1, 0, 2, SIGHTS), sharpness=3)
+    student = DecisivePolicy(PointerNetwork(1, 0, 2, SIGHTS), 3, CELLS)
     learner = Dagger(
         student, Spot(), DaggerSettings(memory=500, minibatch=32, replays=2), join_cluster()
     )

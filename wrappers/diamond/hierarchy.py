@@ -56,8 +56,8 @@ def meta_features(counts: Mapping[str, int], tick: int, memory: Memory) -> Featu
             memory.levellings > 0,
             memory.levellings > 1,
             memory.levellings > 3,
-            min((tick - memory.last_gain) / 500, 3),
             min((tick - memory.last_torch) / 300, 2),
+            min((tick - memory.last_gain) / 200, 3),
         ],
         np.float32,
     )

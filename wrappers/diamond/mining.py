@@ -25,10 +25,10 @@ FEATURES = 8
 DESCENDING, WANTS_IRON, TAKES_DIAMOND = range(3)
 STALLED = FEATURES - 1
 
-# The actions: mine at each cell, and ten more.
-MINE, ACTIONS = 0, CELLS + 10
+# The actions: mine at each cell, and eleven more.
+MINE, ACTIONS = 0, CELLS + 11
 DIG, STEP, NUDGE_LEFT, NUDGE_RIGHT, TURN_LEFT, TURN_RIGHT = range(CELLS, CELLS + 6)
-WALL_OFF_LEFT, WALL_OFF_RIGHT, PILLAR, LEVEL_OUT = range(CELLS + 6, ACTIONS)
+WALL_OFF_LEFT, WALL_OFF_RIGHT, PILLAR, SWIM, LEVEL_OUT = range(CELLS + 6, ACTIONS)
 
 # Views (pitch, turn) that meet the sides of the cells ahead, and of the cell at the player's back.
 _AHEAD = [(pitch, turn) for turn in (-15, 15, -30, 30) for pitch in (62, 45, 5)]
@@ -89,6 +89,7 @@ def macros(descending: bool, everyday: str, best: str) -> tuple[Macro, ...]:
         wall_off(-90),
         wall_off(90),
         pillar,
+        macro(20, forward=1, jump=1),
         macro(camera=(TUNNEL_PITCH - pitch, 0)),
     )
 

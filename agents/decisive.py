@@ -1,0 +1,35 @@
+"""A cloned policy spreads a little chance over every blunder. This one acts on what it believes."""
+
+import numpy as np
+from numpy.typing import NDArray
+from torch import nn
+
+from agents.policies import NetworkPolicy
+from wrappers.programs import Questions
+from wrappers.teaching import draw
+
+
+class DecisivePolicy(NetworkPolicy):
+    """Raises its probabilities to a power, which falls to 1 the longer it has gained nothing.
+
+    That time is the last feature. The first `cells` actions point at the frame: they count as one
+    action however many share it, and its odds are multiplied by `eagerness`.
+    """
+
+    def __init__(
+        self, network: nn.Module, sharpness: float, cells: int = 0, eagerness: float = 1
+    ) -> None:
+        super().__init__(network)
+        self.sharpness, self.cells, self.eagerness = sharpness, cells, eagerness
+
+    def choose(self, questions: Questions, log_probabilities: np.ndarray) -> NDArray[np.int64]:
+        assert questions.features is not None
+        power = np.maximum(self.sharpness / (1 + questions.features[:, -1:]), 1)
+        chances = np.exp(log_probabilities, dtype=np.float64)
+        weights = chances**power
+        if self.cells:
+            pointing = (self.eagerness * chances[:, : self.cells].sum(1, keepdims=True)) ** power
+            weights[:, : self.cells] *= pointing / (
+                weights[:, : self.cells].sum(1, keepdims=True) + 1e-300
+            )
+        return draw(weights, questions)
