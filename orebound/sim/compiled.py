@@ -35,7 +35,7 @@ def kernel(function: Function) -> Function:
     # carries a digest of all that a kernel may import: its own folder, the world and the tables,
     # and for one from outside the simulator, the rules.
     function.__qualname__ += "_" + _digest(Path(inspect.getfile(function)).parent)
-    options = {"cache": True, "nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
+    options: dict[str, Any] = {"cache": True, "nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))
 
 
@@ -48,4 +48,5 @@ def _digest(folder: Path) -> str:
     files += [_PACKAGE / "macro.py"] if sim / "rules" in folders else []
     sources = b"".join(file.read_bytes() for file in files)
     # numba does not key its cache on bounds checking either.
-    return hashlib.sha256(sources + repr(numba.config.BOUNDSCHECK).encode()).hexdigest()[:12]
+    checked = repr(numba.config.BOUNDSCHECK)  # type: ignore[attr-defined]
+    return hashlib.sha256(sources + checked.encode()).hexdigest()[:12]

@@ -37,10 +37,11 @@ class Land:
     def load_missing(self) -> None:
         places, distance = np.empty((MOST_MISSING, 2), np.int64), VIEW_DISTANCE + _LOOK_AHEAD
         places = places[: list_missing(self._worlds, self._index, distance, places)]
-        slots = slot_of(places[:, 0], places[:, 1])
+        slots = np.array([slot_of(cx, cz) for cx, cz in places.tolist()], np.int64)
         for slot in slots[self._slots["loaded"][slots] & self._slots["edited"][slots]]:
             place = int(self._slots["cx"][slot]), int(self._slots["cz"][slot])
-            self.shelved[place] = zlib.compress(chunk_blocks(self._worlds, self._index, slot), 1)
+            blocks = chunk_blocks(self._worlds, self._index, slot)
+            self.shelved[place] = zlib.compress(blocks.tobytes(), 1)
         install_chunks(self._worlds, self._index, places, *self._unloaded(places))
         populate(self._worlds, self._index, places)
 

@@ -73,7 +73,7 @@ class Scene:
 
 def stacks_of(inventory: Mapping[str, int]) -> list[tuple[int, int, int]]:
     """Rows of (thing, amount, wear) for the first slots."""
-    stacks = []
+    stacks: list[tuple[int, int, int]] = []
     for name, amount in inventory.items():
         thing = _look_up(name, things.BY_NAME, "item")
         if amount != int(amount) or amount < 0:

@@ -8,7 +8,9 @@ from orebound.sim.compiled import inlined
 from orebound.sim.render.lanes import LANES, Floats, Ints, ints, load, minimum, mix, where
 
 # Records of the dtypes below, and an array of tiles by [row, column].
-Tile = Layer = Film = Any
+Tile = Any
+Layer = Any
+Film = Any
 Vector = tuple[Floats, Floats, Floats]  # also a colour, from 0 to 1
 
 TILE_HEIGHT, TILE_WIDTH = 2, LANES // 2

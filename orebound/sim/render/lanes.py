@@ -10,10 +10,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
 from numba.extending import (
-    intrinsic,
     lower_builtin,
     models,
     register_model,
@@ -23,7 +22,10 @@ from numba.extending import (
 from orebound.sim.compiled import inlined
 
 LANES = 8
-Floats = Ints = Mask = Any
+Floats = Any
+Ints = Any
+Mask = Any
+intrinsic: Any = extending.intrinsic  # its own annotations count the typing context as an argument
 
 
 class _Lanes(types.Type):

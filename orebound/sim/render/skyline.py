@@ -53,7 +53,7 @@ def clear_height(skyline: np.ndarray, ray: Vector, run: Floats) -> Floats:
 
 
 @compiled
-def _add_chunk(skyline: np.ndarray, x: float, z: float, height: float) -> None:
+def _add_chunk(skyline: np.ndarray, x: float, z: float, height: np.float32) -> None:
     """(x, z) is the chunk's middle."""
     near = np.float32(math.sqrt(max(abs(x) - 8, 0) ** 2 + max(abs(z) - 8, 0) ** 2))
     far = np.float32(math.sqrt((abs(x) + 8) ** 2 + (abs(z) + 8) ** 2))

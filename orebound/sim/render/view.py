@@ -12,7 +12,7 @@ from orebound.sim.render.film import Tile, Vector, advanced, blend, scaled, time
 from orebound.sim.render.lanes import Floats, Ints, absolute, load, where
 from orebound.sim.render.skyline import SECTORS, STEEPNESSES, measure_skyline
 from orebound.sim.render.textures import CLOUDS, CRACK_STAGES
-from orebound.sim.world.cells import BLOCK_BITS, GLOW_SHIFT, address_of, block_at, cell_at
+from orebound.sim.world.cells import BLOCK_BITS, GLOW_SHIFT, address_of, block_at, cell_at, signed
 from orebound.sim.world.chance import scramble
 from orebound.sim.world.daylight import daylight, sky_light_lost, sun_angle
 from orebound.sim.world.light import sky_of
@@ -119,9 +119,7 @@ def _turn(view: View, world: World) -> None:
 @compiled
 def _luck(world: World, trait: int) -> int:
     """31 random bits that belong to a world's looks."""
-    return np.int64(
-        scramble(scramble(np.uint64(world.seed)) + np.uint64(trait + 1)) >> np.uint64(33)
-    )
+    return signed(scramble(scramble(np.uint64(world.seed)) + np.uint64(trait + 1)) >> np.uint64(33))
 
 
 @compiled

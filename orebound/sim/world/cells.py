@@ -6,6 +6,8 @@ sky light falls short of 15 (4), and its block light (4). So zero is sunlit air.
 A cell's address is its place in `world.cells`, flattened.
 """
 
+from typing import Any
+
 import numpy as np
 
 from orebound.game import things
@@ -19,6 +21,9 @@ FULL_LIGHT = 15
 # The bits of an address that hold each coordinate.
 X_BITS, Y_BITS, Z_BITS = 0x0F000F, 0x00FF00, 0xF000F0
 SLOT_SHIFT, CELL_BITS, LAYER = 16, 0xFFFF, 256
+
+# In compiled code `int` keeps a small unsigned type, whose differences would wrap.
+signed: Any = np.int64
 
 assert len(things.THINGS) <= BLOCK_BITS
 BARE_CELL = (np.arange(len(things.THINGS)) | things.IS_SOLID * CUBE_BIT).astype(np.uint16)
@@ -41,7 +46,7 @@ def address_of(x: int, y: int, z: int) -> int:
 
 @compiled
 def read(world: World, address: int) -> int:
-    return np.int64(world.cells[address >> SLOT_SHIFT & 255, address & CELL_BITS])
+    return signed(world.cells[address >> SLOT_SHIFT & 255, address & CELL_BITS])
 
 
 @compiled

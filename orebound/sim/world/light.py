@@ -24,6 +24,7 @@ from orebound.sim.world.cells import (
     cell_at,
     doubt_light,
     read,
+    signed,
     write,
 )
 from orebound.sim.world.state import MAX_DOUBTS, World
@@ -59,7 +60,7 @@ def sky_from_above(above: int, block: int) -> int:
 @compiled
 def outshines(source: int, cell: int) -> bool:
     """Whether a cell is darker than its neighbour `source` should make it."""
-    loss = np.int64(LOSS[cell & BLOCK_BITS])
+    loss = signed(LOSS[cell & BLOCK_BITS])
     by_sky = sky_of(source) - loss > sky_of(cell)
     return by_sky | ((source >> GLOW_SHIFT) - loss > cell >> GLOW_SHIFT)
 
@@ -90,7 +91,7 @@ def _review_chunk(world: World, slot: int) -> None:
 def _drain(world: World) -> None:
     doubts = world.doubts
     while doubts.count:
-        address = np.int64(doubts.addresses[doubts.first])
+        address = signed(doubts.addresses[doubts.first])
         doubts.first = (doubts.first + 1) & (MAX_DOUBTS - 1)
         doubts.count -= 1
         _relight(world, address)
