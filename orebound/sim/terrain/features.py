@@ -16,7 +16,7 @@ from orebound.sim.terrain.shapes import (
     Kind,
     Shapes,
 )
-from orebound.sim.terrain.site import Site, chunk_key, is_near, lowest_around, reseed
+from orebound.sim.terrain.site import Site, chunk_key, ground_at, is_near, lowest_around, reseed
 from orebound.sim.world.chance import below, uniform
 
 # In this order, since a later vein replaces an earlier one of stone. A vein's height is the sum of
@@ -57,7 +57,7 @@ def pour_lakes(site: Site, shapes: Shapes, cx: int, cz: int) -> None:
 def _pour_lake(site: Site, shapes: Shapes, cx: int, cz: int, y: int, key: int, liquid: int) -> None:
     """A lake that starts in the air sinks to the ground. None may leak, or meet the sea."""
     x, z = cx * 16, cz * 16
-    y = min(y, np.int64(site.ground[z, x])) - LAKE_DEPTH
+    y = min(y, ground_at(site, x, z)) - LAKE_DEPTH
     cells = shapes.cells[_pick(shapes, _LAKE, key)]
     if y < 1:
         return
@@ -121,7 +121,7 @@ def _has_room(site: Site, x: int, z: int, lots: int, crowding: int) -> bool:
 
 @compiled
 def _plant_tree(site: Site, cells: np.ndarray, x: int, z: int) -> None:
-    ground = np.int64(site.ground[z, x])
+    ground = ground_at(site, x, z)
     site.blocks[site.rows[z >> 4, x >> 4], ground, z & 15, x & 15] = things.DIRT
     _stamp(site, cells, x, ground + 1, z, things.AIR)
     for cell in cells:

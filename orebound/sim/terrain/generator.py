@@ -52,8 +52,8 @@ class Generator:
         )
         order = places[:, np.ptp(places, axis=0).argmax()].argsort()
         for half in np.array_split(order, 2):
-            for target, part in zip(whole, self.chunks(seed, places[half])):
-                target[half] = part
+            part = self.chunks(seed, places[half])
+            whole.blocks[half], whole.tops[half], whole.biomes[half] = part
         return whole
 
     def spawn(self, seed: int) -> tuple[int, int]:

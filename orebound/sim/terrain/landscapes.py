@@ -48,7 +48,6 @@ _WOODS = Landscape(
 _CONIFERS = (Kind.SPRUCE, Kind.SPRUCE, Kind.PINE)
 
 FOREST = _add(_WOODS, **_HILLS)
-FOREST_HILLS = LANDSCAPES[FOREST].hills
 BIRCH_FOREST = _add(replace(_WOODS, trees=(Kind.BIRCH,)), **_HILLS)
 PLAINS = _add(
     Landscape(
@@ -68,7 +67,6 @@ DARK_FOREST = _add(
 TAIGA = _add(
     Landscape(biomes.TAIGA, 0.2, 0.2, tree_tries=10.1, trees=_CONIFERS, crowding=9), **_HILLS
 )
-TAIGA_HILLS = LANDSCAPES[TAIGA].hills
 MOUNTAINS = _add(
     Landscape(biomes.MOUNTAINS, 1.0, 0.5, rocky=True, trees=(Kind.SPRUCE, Kind.SPRUCE, Kind.OAK)),
     rocky=False,
@@ -121,4 +119,5 @@ GRASS = _column("grass")
 FLOWERS = _column("flowers")
 TREES = np.array([np.resize(landscape.trees, MIX) for landscape in LANDSCAPES])
 HILLS = np.array([n if each.hills is None else each.hills for n, each in enumerate(LANDSCAPES)])
-IS_HOMELY = np.isin(np.arange(len(LANDSCAPES)), (FOREST, FOREST_HILLS, PLAINS, TAIGA, TAIGA_HILLS))
+_HOMES = (PLAINS, FOREST, HILLS[FOREST], TAIGA, HILLS[TAIGA])  # where the game looks for a spawn
+IS_HOMELY = np.isin(np.arange(len(LANDSCAPES)), _HOMES)

@@ -1,6 +1,7 @@
 """The numeric block and biome ids of Minecraft 1.12 and before, as the nearest of ours."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from orebound.game import biomes, things
 
@@ -51,7 +52,7 @@ _BLOCK_IDS = {
 }
 _FLOWS = np.minimum(np.arange(16), things.FALLING_LEVEL)
 # These ids hold several blocks. The four bits of `Data` go round each list.
-_VARIANTS = {
+_VARIANTS: dict[int, ArrayLike] = {
     1: (things.STONE, *np.repeat([things.GRANITE, things.DIORITE, things.ANDESITE], 2)),
     **dict.fromkeys((8, 9), things.WATER + _FLOWS),
     **dict.fromkeys((10, 11), things.LAVA + _FLOWS),

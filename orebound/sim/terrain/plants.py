@@ -1,12 +1,10 @@
 """What grows in a single column: grass, flowers, cactus, reeds and lily pads. And snow."""
 
-import numpy as np
-
 from orebound.game import biomes, things
 from orebound.sim.compiled import compiled
 from orebound.sim.terrain import landscapes, noise
 from orebound.sim.terrain.noise import fraction, key_at, salted, smooth
-from orebound.sim.terrain.site import Site, lowest_around
+from orebound.sim.terrain.site import Site, ground_at, lowest_around
 
 SNOW_LINE = 95
 
@@ -17,7 +15,7 @@ def grow_plants(site: Site, cx: int, cz: int) -> None:
     plants, meadows = salted(site.seed, noise.PLANTS), salted(site.seed, noise.MEADOWS)
     for z in range(cz * 16, cz * 16 + 16):
         for x in range(cx * 16, cx * 16 + 16):
-            y = max(np.int64(site.ground[z, x]), site.sea_level)
+            y = max(ground_at(site, x, z), site.sea_level)
             while site.blocks[row, y, z & 15, x & 15] == things.AIR:
                 y -= 1
             if site.blocks[row, y + 1, z & 15, x & 15] != things.AIR:

@@ -7,7 +7,7 @@ from orebound.sim.compiled import compiled
 from orebound.sim.terrain import landscapes, noise
 from orebound.sim.terrain.noise import key_at, rough, salted
 from orebound.sim.terrain.regions import landscape_at
-from orebound.sim.terrain.site import BLEND, CEILING, NODE, Site, chunk_key, reseed
+from orebound.sim.terrain.site import BLEND, CEILING, NODE, Site, chunk_key, ground_at, reseed
 from orebound.sim.world.chance import below
 
 LOWEST_GROUND = 28
@@ -113,7 +113,7 @@ def _lay_patches(site: Site, cx: int, cz: int) -> None:
         block, widest, reach = _PATCHES[patch, 0], _PATCHES[patch, 1], _PATCHES[patch, 2]
         x0, z0 = cx * 16 + below(site.random, 16), cz * 16 + below(site.random, 16)
         radius = 2 + below(site.random, widest - 1)
-        floor = np.int64(site.ground[z0, x0])
+        floor = ground_at(site, x0, z0)
         in_swamp = site.landscape[z0, x0] == landscapes.SWAMP
         if floor >= site.sea_level or (in_swamp and block != things.CLAY):
             continue

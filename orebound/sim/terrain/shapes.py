@@ -49,6 +49,7 @@ class Shapes(NamedTuple):
 @cache
 def stock() -> Shapes:
     random = np.random.RandomState(0)  # unlike a Generator's, its stream is promised to stay
+    # Each kind is made by the function, or has the size, that its name gives.
     kinds = [
         *(_trees(getattr(trees, kind.name.lower())) for kind in Kind if kind < Kind.LAKE),
         [_lake(random) for _ in range(64)],
@@ -78,7 +79,7 @@ def _lake(random: np.random.RandomState) -> np.ndarray:
     radii = random.uniform((1.5, 1, 1.5), (4.5, 3, 4.5), (count, 3))
     margin = radii + np.array([1, 2, 1])
     centres = margin + random.rand(count, 3) * (box - 2 * margin)
-    grid = np.moveaxis(np.indices(box), 0, -1)[..., None, :]
+    grid = np.moveaxis(np.indices(box.tolist()), 0, -1)[..., None, :]
     hollow = ((((grid - centres) / radii) ** 2).sum(-1) < 1).any(-1)
     beside = np.any([np.roll(hollow, way, axis) for way in (-1, 1) for axis in range(3)], axis=0)
     low = np.arange(box[1])[:, None] < LAKE_DEPTH
@@ -102,8 +103,8 @@ def _veins(random: np.random.RandomState, size: int) -> list[np.ndarray]:
     radii = (1 + (1 + np.sin(np.pi * along)) * random.uniform(0, size / 16, (count, size))) / 2
     reach = max(size // 5 + 1, 4)
     middles = np.arange(-reach, reach) + 0.5
-    x, y, z = (np.float32((middles - centre[..., None]) ** 2) for centre in centres)
-    room = np.float32(radii**2)[..., None, None] - x[..., :, None] - y[..., None, :]
+    x, y, z = (((middles - centre[..., None]) ** 2).astype(np.float32) for centre in centres)
+    room = (radii**2).astype(np.float32)[..., None, None] - x[..., :, None] - y[..., None, :]
     inside = (z[..., None, None, :] < room[..., None]).any(axis=1)
     return [_cells(vein, -reach, FILLING, IN_ROCK) for vein in inside]
 

@@ -65,8 +65,12 @@ def is_near(site: Site, x: float, z: float, reach: float) -> bool:
 
 
 @compiled
+def ground_at(site: Site, x: int, z: int) -> int:
+    return np.int64(site.ground[z, x])  # type: ignore[return-value]  # int() would keep it a byte
+
+
+@compiled
 def lowest_around(site: Site, x: int, z: int) -> int:
     """The lowest ground of a column and its four neighbours."""
-    ground = site.ground
-    beside = min(ground[z - 1, x], ground[z + 1, x], ground[z, x - 1], ground[z, x + 1])
-    return np.int64(min(ground[z, x], beside))  # type: ignore[return-value]
+    lowest = min(ground_at(site, x, z), ground_at(site, x, z - 1), ground_at(site, x, z + 1))
+    return min(lowest, ground_at(site, x - 1, z), ground_at(site, x + 1, z))

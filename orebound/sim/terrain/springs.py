@@ -16,7 +16,7 @@ _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 @compiled
 def open_springs(site: Site, cx: int, cz: int) -> None:
     reseed(site, chunk_key(site, noise.SPRINGS, cx, cz))
-    row = np.int64(site.rows[cz, cx])
+    row = site.rows[cz, cx]
     for attempt in range(WATER_TRIES + LAVA_TRIES):
         liquid = things.WATER if attempt < WATER_TRIES else things.LAVA
         span = 248 if liquid == things.WATER else below(site.random, 240) + 8

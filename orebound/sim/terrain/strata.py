@@ -1,12 +1,10 @@
 """Turns the site's maps into blocks: bedrock, stone, soil and the sea."""
 
-import numpy as np
-
 from orebound.game import things
 from orebound.sim.compiled import compiled
 from orebound.sim.terrain import landscapes, noise
 from orebound.sim.terrain.noise import key_at
-from orebound.sim.terrain.site import CEILING, Site, chunk_key
+from orebound.sim.terrain.site import CEILING, Site, chunk_key, ground_at
 
 BEDROCK_LAYERS = 5
 
@@ -17,8 +15,8 @@ def lay_strata(site: Site, cx: int, cz: int) -> None:
     lowest, highest = CEILING, site.sea_level
     for z in range(cz * 16, cz * 16 + 16):
         for x in range(cx * 16, cx * 16 + 16):
-            lowest = min(lowest, np.int64(site.ground[z, x]))
-            highest = max(highest, np.int64(site.ground[z, x]))
+            lowest = min(lowest, ground_at(site, x, z))
+            highest = max(highest, ground_at(site, x, z))
     site.tops[row] = highest + 1
     for y in range(CEILING):
         block = things.STONE if y < lowest else things.WATER if y <= site.sea_level else things.AIR
@@ -38,7 +36,7 @@ def _lay_column(site: Site, x: int, z: int, stone_below: int, key: int) -> None:
     for y in range(BEDROCK_LAYERS):
         is_bedrock = (key >> 8 * y & 255) * BEDROCK_LAYERS >= 256 * y
         site.blocks[row, y, z & 15, x & 15] = things.BEDROCK if is_bedrock else things.STONE
-    ground, soil = np.int64(site.ground[z, x]), site.soil[z, x]
+    ground, soil = ground_at(site, x, z), site.soil[z, x]
     soil_from = ground - site.soil_depth[z, x]
     for y in range(stone_below, soil_from):
         site.blocks[row, y, z & 15, x & 15] = things.STONE
