@@ -2,8 +2,9 @@
 
     python -m benchmarks.learning --seeds 0 1 2
 
-Both have the same simulator, macros, network, number of worlds, PPO settings and threads. The mean
-is that of the latest training episodes. Each result is kept in --out, so a run can be resumed.
+Both have the same simulator, macros, network, number of worlds, PPO settings and threads, except
+that Stable-Baselines3 can discount only by decision. The mean is that of the latest training
+episodes. Each result is kept in --out, so a run can be resumed.
 """
 
 import json
@@ -36,7 +37,8 @@ from orebound.task import TASKS
 from wrappers.grouping import MacroActions
 
 WINDOW = 20  # episodes
-SETTINGS = replace(Settings(), chop=replace(Settings().chop, anneal=False))
+TICKS_PER_DECISION = 10  # about the macros' mean length
+SETTINGS = Settings()
 
 
 @dataclass
@@ -99,7 +101,8 @@ class PlainChopNetwork(BaseFeaturesExtractor):
 def macro_env() -> gym.Env:
     env = MacroActions(gym.make("orebound/Treechop-v0", backend="sim"))
     space = env.observation_space["pov"]
-    return gym.wrappers.TransformObservation(env, lambda observation: observation["pov"], space)
+    env = gym.wrappers.TransformObservation(env, lambda observation: observation["pov"], space)
+    return gym.wrappers.TransformReward(env, lambda reward: reward * SETTINGS.chop.reward_scale)
 
 
 def stable_baselines(race: Race, seed: int) -> None:
@@ -107,7 +110,7 @@ def stable_baselines(race: Race, seed: int) -> None:
         for info in variables["infos"]:
             race.ticks += info["ticks"]
             if "episode" in info:
-                race.returns.append(info["episode"]["r"])
+                race.returns.append(info["episode"]["r"] / SETTINGS.chop.reward_scale)
         race.check()
         return True
 
@@ -119,7 +122,7 @@ def stable_baselines(race: Race, seed: int) -> None:
         n_steps=chop.decisions // worlds,
         batch_size=chop.minibatch,
         n_epochs=chop.epochs,
-        gamma=chop.gamma,
+        gamma=chop.gamma**TICKS_PER_DECISION,
         gae_lambda=chop.gae_lambda,
         clip_range=chop.clip,
         normalize_advantage=chop.normalise_advantages,

@@ -1,6 +1,6 @@
 """CraftRL: a frozen treechop policy and four scripts, under a cloned and then trained MLP."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from agents.networks import ActorCritic, mlp
 from agents.policies import NetworkPolicy
 from agents.ppo import PPO, PPOSettings
 from agents.recipe import Recipe, Stage
-from agents.recipes.treechop import CHOP_PPO, chop_network
+from agents.recipes.treechop import chop_network
 from agents.settings import require
 from data_processing.segmentation import craftrl_samples
 from wrappers.craftrl import META_ITEMS, OPTION_NAMES, chopper, hierarchy, meta_features
@@ -22,7 +22,17 @@ if TYPE_CHECKING:
     from agents.training import Training
 
 CLASS_WEIGHTS = (1, 1, 10, 10, 10)  # crafts are rare among the samples
-SPARSE_CHOP_PPO = replace(CHOP_PPO, reward_scale=4)  # by hand, logs are few
+CHOP_PPO = PPOSettings(
+    decisions=2048,
+    epochs=3,
+    learning_rate=7e-4,
+    anneal=True,
+    gamma=0.95,
+    gae_lambda=0.85,
+    clip=0.2,
+    normalise_advantages=True,
+    reward_scale=4,
+)
 CLONING = CloningSettings()
 META_PPO = PPOSettings(
     decisions=128, minibatch=32, epochs=10, learning_rate=3e-4, reward_scale=1 / 32
@@ -32,7 +42,7 @@ META_PPO = PPOSettings(
 @dataclass(frozen=True)
 class Settings:
     cloning: CloningSettings = CLONING
-    chop: PPOSettings = SPARSE_CHOP_PPO
+    chop: PPOSettings = CHOP_PPO
     chop_share: float = 0.6
     """The treechop policy's part of the budget. The meta-controller has the rest."""
     chop_worlds: int = 32

@@ -17,22 +17,24 @@ from wrappers.programs import Program
 if TYPE_CHECKING:
     from agents.training import Training
 
+# An axe fells a log in a few ticks, so the long attack must pay for its length: gamma is per tick.
 CHOP_PPO = PPOSettings(
     decisions=2048,
-    epochs=3,
-    learning_rate=7e-4,
-    anneal=True,
-    gamma=0.95,
+    learning_rate=5e-4,
+    gamma=0.995,
+    gamma_per_tick=True,
     gae_lambda=0.85,
     clip=0.2,
+    entropy_weight=0.02,
     normalise_advantages=True,
+    reward_scale=4,
 )
 
 
 @dataclass(frozen=True)
 class Settings:
     chop: PPOSettings = CHOP_PPO
-    chop_worlds: int = 32
+    chop_worlds: int = 16
     """Worlds played at once by each rank."""
 
     def __post_init__(self) -> None:
@@ -60,4 +62,5 @@ RECIPE = Recipe(
     networks=lambda settings: {"chop": chop_network()},
     program=program,
     stages=lambda settings: [Stage("chop", 1, train_chop)],
+    steps=2_000_000,
 )
