@@ -42,6 +42,8 @@ class Origin:
 class Agent:
     """Untrained when made. `task` is a `Task.reference`."""
 
+    most_worlds = 32  # that it plays at once when it is evaluated
+
     def __init__(self, task: Any, recipe: str, settings: Any, origin: Origin) -> None:
         self.task = find_task(task)
         self.recipe_name = recipe
@@ -60,6 +62,10 @@ class Agent:
         with closing(EnvBackend(self.task, [env])) as backend:
             [episode] = Runner(backend, self.program(), [secrets.randbits(32)]).play()
         return episode
+
+    def provenance(self) -> dict[str, Any] | None:
+        """What a result says of its training."""
+        return asdict(self.origin)
 
     def weights(self) -> dict[str, torch.Tensor]:
         return {name: each.cpu().contiguous() for name, each in self.networks.state_dict().items()}

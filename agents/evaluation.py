@@ -21,7 +21,6 @@ from wrappers.player import Episode
 from wrappers.runner import Runner
 from wrappers.seeds import evaluation_seeds
 
-WORLDS = 32
 JOURNALS = Path("logs")
 
 
@@ -68,7 +67,7 @@ def evaluate(
     journal = Journal(agent, trial, seeds)
     played = {each.seed for each in journal.episodes}
     if todo := [seed for seed in seeds if seed not in played]:
-        with open_worlds(trial.task, min(WORLDS, len(todo)), trial.backend) as backend:
+        with open_worlds(trial.task, min(agent.most_worlds, len(todo)), trial.backend) as backend:
             for episode in Runner(backend, agent.program(), todo).play():
                 journal.add(episode)
                 progress(len(journal.episodes) / len(seeds))
@@ -87,7 +86,7 @@ def evaluate(
         "world": trial.task.world and str(trial.task.world),
         "seed": trial.seed,
         "recipe": agent.recipe_name,
-        "training": asdict(agent.origin),
+        "training": agent.provenance(),
         **summary,
     }
 

@@ -9,7 +9,7 @@ from torch.utils.tensorboard import SummaryWriter
 from agents.runs import CURVES, EPISODES
 from wrappers.player import Episode
 
-COLUMNS = ("stage", "samples", "seed", "return", "ticks", "ending", "milestones")
+COLUMNS = ("stage", "samples", "seed", "return", "ticks", "ending", "milestones", "measures")
 
 
 class Logbook:
@@ -27,8 +27,9 @@ class Logbook:
     def episode(self, stage: str, episode: Episode, samples: int) -> None:
         reached = " ".join(item for item, done in episode.milestones.items() if done)
         ending = episode.ending.name.lower()
+        measures = " ".join(f"{name}={value:g}" for name, value in episode.measures.items())
         self._rows.writerow(
-            [stage, samples, episode.seed, episode.reward, episode.ticks, ending, reached]
+            [stage, samples, episode.seed, episode.reward, episode.ticks, ending, reached, measures]
         )
 
     def close(self) -> None:

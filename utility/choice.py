@@ -1,12 +1,33 @@
 """The agent and the task that a command's flags name."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
 from agents import Agent, load_agent
+from agents.outsiders import Outsider, names_an_outsider
 from agents.recipes import find_task
+from orebound.arena.files import read_changes
+from orebound.errors import OreboundError
 from orebound.task import Task
 from utility import jobs
 
 
-def agent_and_task(agent_name: str | None, task_name: str | None) -> tuple[Agent, Task]:
+def agent_and_task(
+    agent_name: str | None, task_name: str | None, changes: Sequence[str], world: Path | None
+) -> tuple[Agent, Task]:
     task = find_task(task_name or "diamond")
+    if agent_name and names_an_outsider(agent_name):
+        task = adjusted(task, changes, world)
+        return Outsider(agent_name, task), task
     agent = load_agent(agent_name) if agent_name else jobs.trained_or_shipped(task)
-    return agent, task if task_name else agent.task
+    task = adjusted(task if task_name else agent.task, changes, world)
+    jobs.require_fit(agent, task)
+    return agent, task
+
+
+def adjusted(task: Task, changes: Sequence[str], world: Path | None) -> Task:
+    """As --set and --world ask."""
+    if world and task.arena:
+        raise OreboundError(f"{task.name} builds its own world, so it takes no --world")
+    return replace(find_task(task.reference, read_changes(changes)), world=world)

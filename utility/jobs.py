@@ -84,11 +84,15 @@ def run_training(
         print(describe_score(summarise(training.recent), kind))
 
 
+def require_fit(agent: Agent, task: Task) -> None:
+    if game_of(agent.task) != game_of(task):
+        raise OreboundError(f"the agent plays {game_of(agent.task)}, not {game_of(task)}")
+    if agent.task.arena and (key := _unfamiliar(agent, task)):
+        raise OreboundError(f"the agent was trained with other {key} than {task.name} has")
+
+
 def run_evaluation(agent: Agent, trial: Trial, progress: Progress | None = None) -> dict[str, Any]:
-    if game_of(agent.task) != game_of(trial.task):
-        raise OreboundError(f"the agent plays {game_of(agent.task)}, not {game_of(trial.task)}")
-    if agent.task.arena and (key := _unfamiliar(agent, trial.task)):
-        raise OreboundError(f"the agent was trained with other {key} than {trial.task.name} has")
+    require_fit(agent, trial.task)
     if not agent.origin.finished:
         _say(
             f"Its training is unfinished: {agent.origin.samples:,} of {agent.origin.budget:,} ticks"
@@ -108,6 +112,8 @@ def describe_evaluation(result: dict[str, Any]) -> str:
     if result["backend"] == "sim":
         game = f"sim (rules version {result['rules_version']}; not a leaderboard score)"
     heading = f"{result['task']}, recipe {result['recipe']}, backend {game}"
+    if not result["standard_rules"] and "arena" not in result:
+        heading += ", non-standard rules"
     if result["world"]:
         heading += f", in {result['world']}"
     return f"{heading}\n{describe_score(result, 'unseen')}"

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from orebound.arena.senses import Senses
 from orebound.backend import Ending
+from orebound.game.things import BY_NAME
 from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX, INVENTORY_ITEMS
 from orebound.task import Task
 
@@ -37,6 +39,7 @@ class Player:
         self.seed = seed
         self.inventory = self.peaks = np.zeros(len(INVENTORY_ITEMS), np.int64)
         self.held_index = 0
+        self.senses: Senses | None = None  # in the Dreamer setting: life, and every item
         self.ticks = 0
         self.reward = 0.0  # the return so far
         self.won = False
@@ -65,6 +68,8 @@ class Player:
             return self.reward > 0
         if self.won and self.task.goal and self.task.goal[0] == item:
             return True  # the inventory has no slot for a diamond, and may trail the ending
+        if self.senses and self.senses.inventory[BY_NAME[item]]:
+            return True
         if item == "log" and self.peak("planks"):
             return True  # one that is crafted as it is picked up never shows
         return item in INVENTORY_INDEX and self.peak(item) > 0

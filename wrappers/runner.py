@@ -88,7 +88,10 @@ class Runner:
 
     def _observe(self, worlds: list[int], outcome: Outcome) -> list[int]:
         """Update these players, and return the worlds whose episodes go on."""
-        running = []
+        running, task = [], self.backend.task
+        if task.grid is not None and not task.arena:
+            for world, senses in zip(worlds, self.backend.sense(worlds)):  # type: ignore[attr-defined]
+                self.players[world].senses = senses
         for world, reward, ticks, ending, won, inventory, peaks, held in zip(
             worlds,
             outcome.reward.tolist(),

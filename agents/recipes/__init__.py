@@ -25,7 +25,8 @@ RECIPES = {
 }
 GAMES = {"diamond": TASKS["ObtainDiamond"], "treechop": TASKS["Treechop"]}
 ENVS = {task.minerl_id: task for task in TASKS.values() if task.goal}
-NAMES = GAMES | ENVS
+_DREAMER = TASKS["DreamerDiamond"]
+NAMES = GAMES | ENVS | {"dreamer": _DREAMER, _DREAMER.minerl_id: _DREAMER}
 
 
 def names_a_task(word: str) -> bool:

@@ -101,6 +101,11 @@ class Arena(tables.Table):
         """Learners choose by number. For continuous actions, that is a point of a lattice."""
         return len(LATTICE if self.actions.continuous else self.actions.choices)
 
+    @property
+    def turns(self) -> tuple[str, ...]:
+        """The actions' names, in a game that a person plays by turns and not with keys."""
+        return ()
+
     def action_space(self) -> spaces.Space:
         if self.actions.continuous:
             return spaces.Box(-1, 1, (len(LATTICE[0]),), np.float32)

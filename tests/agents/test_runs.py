@@ -1,5 +1,6 @@
 """Runs of the real treechop recipe, on the toy backend."""
 
+import errno
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -69,6 +70,24 @@ def test_a_stopped_run_has_an_agent_and_resumes(tmp_path, opened, error):
     train(PLAN, tmp_path, Session())
     assert sum(backend.ticks_played for backend in opened) == 3001
     assert load_agent(tmp_path).origin.finished
+
+
+def test_a_full_disk_is_named_and_spoils_no_file(tmp_path, opened, monkeypatch):
+    def refuse(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as disk:
+
+        def fill(status):
+            if status.samples > 1500:
+                disk.setattr("os.fsync", refuse)
+
+        with pytest.raises(OreboundError, match=r"cannot write \S+: No space left"):
+            train(PLAN, tmp_path, Session(on_round=fill))
+    assert not list(tmp_path.glob("*.partial"))
+    assert not load_agent(tmp_path).origin.finished
+    assert train(PLAN, tmp_path, Session()).agent.origin.finished
+    assert sum(backend.ticks_played for backend in opened) == 3001
 
 
 def test_the_noted_count_is_never_behind_the_ticks_played(tmp_path, monkeypatch):

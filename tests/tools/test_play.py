@@ -56,7 +56,6 @@ def test_keys_mouse_and_menu_become_a_demonstration_that_training_reads(orebound
     orebound("play --record --seed 1 --height 200 --data demos")
     [run] = read_or_record(tmp_path / "demos", tmp_path / "unused", 1, 0, "craftrl")
     assert list(map(pressed, run.actions)) == [
-        {},
         {"forward": 1, "jump": 1},
         {"forward": 1, "attack": 1, "camera": (30, 3)},
         {"camera": (0, -6)},
@@ -64,11 +63,12 @@ def test_keys_mouse_and_menu_become_a_demonstration_that_training_reads(orebound
         {"place": "torch"},
         {"place": "torch"},
     ]
-    assert (run.source, len(list(run.frames()))) == ("played", 8)
+    assert (run.source, len(list(run.frames()))) == ("played", 7)
 
 
 def test_an_interrupted_play_is_saved(orebound, person, tmp_path):
     def script(window):
+        yield []
         yield []
         raise KeyboardInterrupt
 
@@ -76,6 +76,12 @@ def test_an_interrupted_play_is_saved(orebound, person, tmp_path):
     with pytest.raises(SystemExit):
         orebound("play treechop --record --height 200 --data demos")
     assert len(list(tmp_path.glob("demos/MineRLTreechop-v0/v4_played_*_0-2"))) == 1
+
+
+def test_an_arena_counts_a_persons_ticks_as_steps(orebound, person):
+    person(lambda window: iter([[]] * 20))
+    printed = orebound("play zombies --set endings.steps=4 --height 200")
+    assert printed == "Return 0.2 after 0:01\n"
 
 
 def test_no_display_is_one_line(orebound, monkeypatch):

@@ -19,7 +19,10 @@ from wrappers.player import Episode
 def log_training(folder, episodes=30):
     with closing(Logbook(folder)) as logbook:
         for n in range(episodes):
-            logbook.episode("chop", Episode(n, n, 9, Ending.TRUNCATED, False, {}), 100 * n)
+            measures = {"kills": n} if n else {}
+            logbook.episode(
+                "chop", Episode(n, n, 9, Ending.TRUNCATED, False, {}, measures), 100 * n
+            )
             logbook.figures("chop", {"entropy": 1 / (n + 1)}, 100 * n)
 
 
@@ -38,7 +41,7 @@ def test_runs_are_grouped_on_one_self_contained_page(untrained):
     drawn = "".join(
         base64.b64decode(each).decode() for each in re.findall(r"base64,(.*?)\"", first)
     )
-    assert all(words in drawn for words in ("return", "entropy", "mean, 95% interval"))
+    assert all(words in drawn for words in ("return", "kills", "entropy", "mean, 95% interval"))
     assert "Options along an episode" in first
 
 

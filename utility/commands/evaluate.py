@@ -1,6 +1,6 @@
 """`orebound evaluate`: score an agent on worlds that no training has seen."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from json import dumps
 from pathlib import Path
 
@@ -13,8 +13,9 @@ class Evaluate:
 
     task: tyro.conf.Positional[str | None] = None
     """As for `orebound train`. By default the agent's own, or diamond."""
-    agent: Path | None = None
-    """An agent's folder. By default the one that `orebound train` wrote, or else the shipped."""
+    agent: str | None = None
+    """An agent's folder, or your own as module:Class. By default the one that `orebound train`
+    wrote, or else the shipped."""
     set: tyro.conf.UseAppendAction[list[str]] = field(default_factory=list)
     """Change a key of the task file, as in --set rewards.kill=100. May be repeated."""
     episodes: int = 100
@@ -33,23 +34,15 @@ class Evaluate:
 def main(arguments: list[str]) -> None:
     flags = tyro.cli(Evaluate, prog="orebound evaluate", args=arguments)
 
-    from agents import load_agent
     from agents.cluster import join_cluster
     from agents.evaluation import Trial
-    from agents.recipes import find_task
-    from orebound.arena.files import read_changes
     from orebound.backend import backend_name
-    from orebound.errors import OreboundError
     from utility import jobs
+    from utility.choice import agent_and_task
 
     jobs.use_threads(flags.threads)
     backend = backend_name(flags.backend)
-    task = find_task(flags.task or "diamond")
-    agent = load_agent(flags.agent) if flags.agent else jobs.trained_or_shipped(task)
-    task = find_task((task if flags.task else agent.task).reference, read_changes(flags.set))
-    if flags.world and task.arena:
-        raise OreboundError(f"{task.name} builds its own world, so it takes no --world")
-    task = replace(task, world=flags.world)
+    agent, task = agent_and_task(flags.agent, flags.task, flags.set, flags.world)
     result = jobs.run_evaluation(agent, Trial(task, flags.episodes, flags.seed, backend))
     if join_cluster().leads:
         print(dumps(result) if flags.json else jobs.describe_evaluation(result))

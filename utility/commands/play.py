@@ -4,7 +4,7 @@ import os
 import secrets
 import time
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,6 +21,8 @@ class Play:
     """Play one episode in a window, at 20 ticks a second."""
 
     task: tyro.conf.Positional[str] = "diamond"
+    """As for `orebound train`."""
+    set: tyro.conf.UseAppendAction[list[str]] = field(default_factory=list)
     """As for `orebound train`."""
     seed: int | None = None
     """Picks the world, which is never an evaluation world. By default a new one."""
@@ -44,12 +46,15 @@ def main(arguments: list[str]) -> None:
     from data_processing.recorder import Recorder
     from orebound.backends import open_backend
     from orebound.sim import RULES_VERSION
+    from utility.choice import adjusted
     from utility.viewer.screen import Screen, clock
     from utility.viewer.spectator import Spectator
     from utility.viewer.window import Window
     from wrappers.seeds import training_seeds
 
-    task = replace(find_task(flags.task), world=flags.world)
+    task = adjusted(find_task(flags.task), flags.set, flags.world)
+    if flags.record and task.arena:
+        raise OreboundError(f"no recipe for {task.name} learns from demonstrations")
     number = secrets.randbelow(10**6) if flags.seed is None else flags.seed
     seed = next(training_seeds(number, _SEED_STREAM))
     game = open_backend(task, 1, "sim")

@@ -1,7 +1,7 @@
 """`orebound watch`: film an agent."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import tyro
@@ -16,6 +16,8 @@ class Watch:
     task: tyro.conf.Positional[str | None] = None
     """As for `orebound evaluate`."""
     agent: str | None = None
+    """As for `orebound evaluate`."""
+    set: tyro.conf.UseAppendAction[list[str]] = field(default_factory=list)
     """As for `orebound evaluate`."""
     out: Path = Path("episode.mp4")
     """An .mp4 or a .gif."""
@@ -60,8 +62,7 @@ def main(arguments: list[str]) -> None:
     if flags.highlights and backend != "sim":
         raise OreboundError("--highlights plays the episode twice, which needs the simulator")
     jobs.use_threads(flags.threads)
-    agent, task = agent_and_task(flags.agent, flags.task)
-    task = replace(task, world=flags.world)
+    agent, task = agent_and_task(flags.agent, flags.task, flags.set, flags.world)
     end = min(task.max_ticks, math.ceil((flags.seconds or task.max_ticks) * TICKS_PER_SECOND))
     spans = [(0, end)]
     with open_worlds(task, 1, backend) as game:
@@ -70,11 +71,13 @@ def main(arguments: list[str]) -> None:
             found = film.highlights(Spectator(game, agent.program(), flags.seed), flags.highlights)
             spans = [(start, min(stop, end)) for start, stop in found if start < end] or spans
         ticks = sum(stop - start for start, stop in spans)
-        speed = flags.speed or math.ceil(ticks / LONGEST_FILM_TICKS)
+        # An arena counts steps, so its length in ticks is not known.
+        speed = flags.speed or (1 if task.arena else math.ceil(ticks / LONGEST_FILM_TICKS))
         spectator = Spectator(game, agent.program(), flags.seed)
         pictures = film.pictures(spectator, screen, spans, speed, rate)
         most = round((ticks / TICKS_PER_SECOND / speed + film.LAST_FRAME_SECONDS) * rate)
-        film.write_film(flags.out, screen, tqdm(pictures, total=most, unit=" frames", disable=None))
+        bar = tqdm(pictures, total=None if task.arena else most, unit=" frames", disable=None)
+        film.write_film(flags.out, screen, bar)
     print(
         f"Wrote {flags.out}: return {spectator.player.reward:g} after {clock(spectator.ticks)} "
         f"of {task.name}, backend {backend}, at {speed:g} times real time"

@@ -77,7 +77,8 @@ def _section(runs: list[ScoredRun], data: Path) -> dict[str, Any]:
         "result": first.result,
         "settings": json.dumps(asdict(first.agent.settings), indent=2, default=str),
         "score": _score(results),
-        "milestones": {item: _rate(results, item) for item in first.result["milestones"]},
+        "milestones": {item: _rate(results, item) for item in _rates(first.result)},
+        "measures": _measures(results),
         "stages": stages,
         "options": _options(first),
         "cuts": _cuts(first, data),
@@ -103,8 +104,21 @@ def _score(results: list[dict[str, Any]]) -> Interval | None:
     return intervals.student(returns) if len(returns) > 1 else None
 
 
+def _measures(results: list[dict[str, Any]]) -> dict[str, Interval]:
+    names = sorted({name for each in results for name in each["measures"]})
+    return {
+        name: intervals.bootstrap([each["measures"].get(name, 0) for each in results])
+        for name in names
+    }
+
+
+def _rates(result: dict[str, Any]) -> dict[str, float]:
+    success = {"success": result["success_rate"]} if "success_rate" in result else {}
+    return result["milestones"] | success
+
+
 def _rate(results: list[dict[str, Any]], item: str) -> Interval:
-    rates = [each["milestones"][item] for each in results]
+    rates = [_rates(each)[item] for each in results]
     if len(rates) > 1:
         return intervals.bootstrap(rates)
     return intervals.wilson(rates[0], results[0]["episodes"])

@@ -1,7 +1,6 @@
 """Reads what a run logged. It may still be running, or have been killed in mid-row."""
 
 import csv
-import math
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +12,6 @@ from agents.runs import CURVES, EPISODES
 from agents.storage import reading
 
 MOST_POINTS = 400  # of a learner's figure
-_NOT_MEASURES = ("stage", "samples", "seed", "ending", "milestones")
 
 
 class Curve(NamedTuple):
@@ -28,21 +26,29 @@ def episode_curves(folder: Path) -> Curves:
     """Each training episode's return, length and measures."""
     if not (folder / EPISODES).exists():
         return {}
-    points: dict[str, dict[str, list]] = defaultdict(lambda: defaultdict(list))
+    stages: dict[str, list[dict[str, float]]] = defaultdict(list)
     with (
         reading(folder / EPISODES),
         (folder / EPISODES).open(encoding="utf-8-sig", newline="") as file,
     ):
         for row in csv.DictReader(file):
-            if None in row or None in row.values() or row["ending"] in ("", "faulted"):
-                continue
-            for name, text in row.items():
-                if name not in _NOT_MEASURES and text and math.isfinite(float(text)):
-                    points[row["stage"]][name].append((float(row["samples"]), float(text)))
-    return {
-        stage: {name: Curve(*np.transpose(pairs)) for name, pairs in named.items()}
-        for stage, named in points.items()
-    }
+            if (
+                None not in row
+                and None not in row.values()
+                and row["ending"] not in ("", "faulted")
+            ):
+                figures = {name: row[name] for name in ("samples", "return", "ticks")}
+                figures.update(each.split("=") for each in row.get("measures", "").split())
+                stages[row["stage"]].append({name: float(text) for name, text in figures.items()})
+    return {stage: _columns(rows) for stage, rows in stages.items()}
+
+
+def _columns(rows: list[dict[str, float]]) -> dict[str, Curve]:
+    """An episode lists only the measures of what happened in it."""
+    names = dict.fromkeys(name for row in rows for name in row)
+    columns = {name: np.array([row.get(name, 0) for row in rows]) for name in names}
+    samples = columns.pop("samples")
+    return {name: Curve(samples, values) for name, values in columns.items()}
 
 
 def learner_curves(folder: Path) -> Curves:

@@ -36,6 +36,7 @@ class Controls:
         self.menu_open = False
         self.block = "dirt"  # what a right click places: the last one picked in the menu
         self.quit = False
+        self.number: int | None = None  # the key 1 is action 0, for a game of turns
         self._held: set[int] = set()
         self._tapped: set[int] = set()  # a press shorter than a tick still counts
         self._turn = pygame.Vector2()  # pitch, yaw
@@ -49,6 +50,8 @@ class Controls:
                 self.quit, self.menu_open = not self.menu_open, False
             case pygame.KEYDOWN if event.key == pygame.K_e:
                 self.menu_open = not self.menu_open
+            case pygame.KEYDOWN if pygame.K_1 <= event.key <= pygame.K_9:
+                self.number = event.key - pygame.K_1
             case pygame.KEYDOWN:
                 self._press(event.key)
             case pygame.KEYUP:
@@ -72,6 +75,10 @@ class Controls:
     def choices(self) -> dict[str, tuple[str, ...]]:
         """The menu: the items of each command."""
         return {command: items[1:] for command, items in COMMANDS.items() if self.commands}
+
+    def take_number(self) -> int | None:
+        number, self.number = self.number, None
+        return number
 
     def tick(self) -> Macro:
         down = self._held | self._tapped

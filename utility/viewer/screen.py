@@ -53,10 +53,11 @@ class Screen:
         picture.paste(ink, place, _lettering(text, round(self.row * 0.8)))
 
     def _view(self, frame: Image.Image) -> Image.Image:
-        if not hasattr(self._game, "worlds"):
+        game = getattr(self._game, "venue", self._game)  # an arena's referee stands before it
+        if not hasattr(game, "worlds"):
             return frame.resize((self.view_width, self.height), Image.Resampling.NEAREST)
         view = np.empty((1, self.height, self.view_width, 3), np.uint8)
-        self._camera.draw(self._game.worlds, _ONLY, view)
+        self._camera.draw(game.worlds, _ONLY, view)
         return Image.fromarray(view[0])
 
     def _status(self, spectator: Spectator) -> list[Line]:
@@ -108,7 +109,11 @@ def _achievements(spectator: Spectator) -> list[Line]:
         (_words(item), clock(reached[item]), GREEN) if item in reached else (_words(item), "", DIM)
         for item in spectator.player.task.rewards
     ]
-    return [("milestones", "", DIM), *milestones] if milestones else []
+    measures = [
+        (_words(name), f"{round(value, 1):g}", BRIGHT)
+        for name, value in spectator.player.measures.items()
+    ]
+    return [("milestones", "", DIM), *milestones] if milestones else measures
 
 
 @lru_cache(maxsize=512)

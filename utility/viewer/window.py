@@ -32,26 +32,50 @@ class Window(Policy):
             raise OreboundError(f"cannot open a window: {error}") from None
         pygame.display.set_caption("Orebound")
         self.buttons = self._lay_out_menu()
-        self._captured = False
+        self._captured = self._in_turns = False
+        self._clock, self._help = pygame.time.Clock(), HELP
 
-    def __call__(self, questions: Questions) -> Sequence[Macro]:
-        return [self._controls.tick()]
+    def __call__(self, questions: Questions) -> Sequence[Macro | int | None]:
+        """A tick, or in a game of turns the number of an action, or None to quit."""
+        self._refresh()
+        while self._in_turns and self._controls.number is None and not self._controls.quit:
+            self._refresh()
+        if self._controls.quit:
+            return [None]
+        return [self._controls.take_number() if self._in_turns else self._controls.tick()]
 
     def program(self, player: Player) -> Steps:
-        while True:
-            yield (yield Ask(self))
+        arena = player.task.arena
+        if arena and (names := arena.turns):
+            self._in_turns = True
+            self._help = "   ".join(f"{number}: {name}" for number, name in enumerate(names, 1))
+        while not self._controls.quit:
+            if not arena:
+                yield from self._ticks(1)
+            elif not self._in_turns:
+                yield from player.match.count_step(self._ticks(arena.actions.ticks))
+            elif (action := (yield Ask(self))) is not None and action < arena.action_count:
+                yield from player.match.step(action)
 
     def run(self, spectator: Spectator) -> None:
         """Until the episode ends or the person quits."""
-        clock = pygame.time.Clock()
-        while not (spectator.episode or self._controls.quit):
+        self._spectator = spectator
+        while not spectator.episode:
             spectator.advance(1)
-            self._show(self._screen.draw(spectator))
-            clock.tick(TICKS_PER_SECOND)
-            self._read_events()
 
     def close(self) -> None:
         pygame.display.quit()
+
+    def _ticks(self, count: int) -> Steps:
+        for _ in range(count):
+            if (tick := (yield Ask(self))) is None:
+                return
+            yield tick
+
+    def _refresh(self) -> None:
+        self._show(self._screen.draw(self._spectator))
+        self._clock.tick(TICKS_PER_SECOND)
+        self._read_events()
 
     def _read_events(self) -> None:
         controls = self._controls
@@ -61,8 +85,8 @@ class Window(Policy):
                     if event.button == pygame.BUTTON_LEFT and button.collidepoint(event.pos):
                         controls.order(*order)
             controls.notice(event)
-        if self._captured == controls.menu_open:
-            self._captured = not controls.menu_open
+        if self._captured == (controls.menu_open or self._in_turns):
+            self._captured = not self._captured
             # A hidden and grabbed pointer reports motion without ever meeting an edge.
             pygame.mouse.set_visible(not self._captured)
             pygame.event.set_grab(self._captured)
@@ -83,7 +107,7 @@ class Window(Policy):
         pen.line([(x - row // 3, y), (x + row // 3, y)], BRIGHT)
         pen.line([(x, y - row // 3), (x, y + row // 3)], BRIGHT)
         pen.rectangle((0, screen.height - row - 4, screen.view_width, screen.height), BACKGROUND)
-        screen.write(picture, (4, screen.height - row - 2), HELP, DIM)
+        screen.write(picture, (4, screen.height - row - 2), self._help, DIM)
         if self._controls.menu_open:
             self._draw_menu(picture)
         self._surface.blit(pygame.image.frombytes(picture.tobytes(), picture.size, "RGB"), (0, 0))

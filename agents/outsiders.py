@@ -1,0 +1,170 @@
+"""Other people's agents, named as module:Class, as programs that our commands can run."""
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Dict
+from torch import nn
+
+from agents.agent import Agent, Origin
+from agents.recipe import Recipe
+from orebound.backend import Ending
+from orebound.envs import spaces
+from orebound.envs.arena import checked_action
+from orebound.errors import OreboundError
+from orebound.macro import from_action, macro, to_action
+from orebound.task import Task
+from wrappers.player import Player
+from wrappers.programs import Ask, Frames, Policy, Questions, Steps
+
+_NAME = re.compile(r"(\w+(?:\.\w+)*):(\w+)")
+_OVER = object()  # in place of an action
+
+
+def names_an_outsider(name: str) -> bool:
+    return bool(_NAME.fullmatch(name)) and not Path(name).exists()
+
+
+class Outsider(Agent):
+    """One instance of the class plays all the episodes."""
+
+    def __init__(self, name: str, task: Task) -> None:
+        theirs = _class_named(name)()
+        if hasattr(theirs, "program"):
+            program = theirs.program()
+        elif hasattr(theirs, "play") or hasattr(theirs, "act"):
+            program = (Loop if hasattr(theirs, "play") else Actor)(theirs, task).steps
+            self.most_worlds = 1  # it may remember things from step to step
+        else:
+            raise OreboundError(f"{name} needs a method act(observation), play(env) or program()")
+        self.task, self.recipe_name, self.settings = task, name, name
+        self.recipe = Recipe(name, lambda _: {}, lambda *_: program, lambda _: [])
+        self.origin, self.networks = Origin(finished=True), nn.ModuleDict()
+
+    def provenance(self) -> None:
+        """How it was trained is not known."""
+
+
+class Actor(Policy):
+    """For a class with `act(observation)`, and perhaps `reset()`."""
+
+    def __init__(self, theirs: Any, task: Task) -> None:
+        self.theirs, self.task = theirs, task
+        self.sees = not task.arena or task.arena.observations.frame is not None
+        self.action_space = task.arena.action_space() if task.arena else spaces.action_space(task)
+
+    def steps(self, player: Player) -> Steps:
+        self.begin()
+        while (action := (yield Ask(self))) is not _OVER:
+            if self.task.arena:
+                yield from player.match.step(checked_action(self.action_space, action))
+            else:
+                spaces.check_keys(self.task, action)
+                yield from_action(action)
+
+    def __call__(self, questions: Questions) -> Sequence[Any]:
+        [player], frames = questions.players, questions.frames
+        return [self.answer(player, self.observe(player, None if frames is None else frames[0]))]
+
+    def begin(self) -> None:
+        if hasattr(self.theirs, "reset"):
+            self.theirs.reset()
+
+    def answer(self, player: Player, observation: dict[str, Any]) -> Any:
+        return self.theirs.act(observation)
+
+    def observe(self, player: Player, frame: Frames | None) -> dict[str, Any]:
+        seen = {} if frame is None else {"pov": frame}
+        if self.task.arena:
+            return player.match.observe() | seen
+        held = np.int64(player.held_index)
+        return seen | spaces.belongings(self.task, player.inventory.copy(), held, player.senses)
+
+
+class Loop(Actor):
+    """For a class with `play(env)`. It runs on a thread of its own, taking turns with ours."""
+
+    def begin(self) -> None:
+        self._env = _Env(self.action_space)
+        self._paid = 0.0
+        Thread(target=self._env.host, args=[self.theirs.play], daemon=True).start()
+
+    def answer(self, player: Player, observation: dict[str, Any], done: bool = False) -> Any:
+        if "equipped_items" in observation:
+            observation["equipped_items"]["mainhand"]["type"] = player.held  # a name, in MineRL
+        reward, self._paid = player.reward - self._paid, player.reward
+        return self._env.exchange(observation, reward, done)
+
+    def episode_ended(self, player: Player, ending: Ending, look: Callable[[], Frames]) -> None:
+        if self._env.returned:
+            return
+        observation = self.observe(player, look() if self.sees else None)
+        if self.answer(player, observation, done=True) is not _OVER:
+            raise OreboundError("the agent's play() went on stepping after `done`")
+
+
+class _Actions(Dict):
+    def noop(self) -> dict[str, Any]:
+        return to_action(macro()[0], "craft" in self.spaces)
+
+    no_op = noop
+
+
+class _Env:
+    """What `play` is given: one episode behind MineRL's API."""
+
+    def __init__(self, space: Any) -> None:
+        self.action_space = _Actions(space.spaces) if isinstance(space, Dict) else space
+        self.returned = self._started = False
+        self._results: SimpleQueue = SimpleQueue()
+        self._actions: SimpleQueue = SimpleQueue()
+
+    def reset(self) -> dict[str, Any]:
+        if self._started:
+            raise OreboundError("the agent's play() must play one episode, and reset only once")
+        self._started = True
+        return self._results.get()[0]
+
+    def step(self, action: Any) -> tuple[dict[str, Any], float, bool, dict]:
+        if not self._started:
+            raise OreboundError("the agent's play() must call reset() before step()")
+        self._actions.put(action)
+        return self._results.get()
+
+    def close(self) -> None:
+        pass
+
+    def host(self, play: Callable[["_Env"], Any]) -> None:
+        try:
+            play(self)
+            self._actions.put(_OVER)
+        except BaseException as error:
+            self._actions.put(error)
+
+    def exchange(self, observation: dict[str, Any], reward: float, done: bool) -> Any:
+        self._results.put((observation, reward, done, {}))
+        action = self._actions.get()
+        if isinstance(action, BaseException):
+            raise action
+        self.returned = action is _OVER
+        return action
+
+
+def _class_named(name: str) -> Any:
+    """As with `python -m`, the module may lie in the current folder."""
+    module, attribute = name.split(":")
+    sys.path.insert(0, str(Path.cwd()))
+    try:
+        found = import_module(module)
+    except ModuleNotFoundError as error:
+        raise OreboundError(f"cannot import the agent {name}: {error}") from None
+    if not callable(getattr(found, attribute, None)):
+        raise OreboundError(f"the module {module} has no class {attribute}")
+    return getattr(found, attribute)

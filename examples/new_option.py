@@ -1,0 +1,31 @@
+"""A new option, under a meta-controller that is one line of rules.
+
+orebound evaluate --agent examples.new_option:Digger --episodes 10
+"""
+
+from orebound.macro import chain, macro
+from wrappers.craftrl import dig_down
+from wrappers.player import Player
+from wrappers.programs import Program, Steps
+
+
+def forage(player: Player) -> Steps:
+    """Walk and punch until a log turns up, then make planks. Gives up after twenty tries."""
+    for _ in range(20):
+        turn = macro(camera=(0, player.rng.uniform(-60, 60)))
+        yield chain(turn, macro(20, forward=1, jump=1), macro(140, attack=1), macro(10, forward=1))
+        if player.count("log"):
+            yield chain(macro(craft="planks"), macro(3))  # the inventory shows it a little later
+            return
+
+
+class Digger:
+    def program(self) -> Program:
+        return self.steps
+
+    def steps(self, player: Player) -> Steps:
+        while not player.count("planks"):
+            player.option = "forage"  # `orebound watch` shows this name
+            yield from forage(player)
+        player.option = "dig_down"
+        yield from dig_down(player)
