@@ -24,8 +24,9 @@ from wrappers.seeds import check_seed
 
 PLAN, SAMPLES, CHECKPOINT = "run.json", "samples.json", "checkpoint.pt"
 EPISODES, CURVES, DEMONSTRATIONS = "episodes.csv", "tensorboard", "demonstrations"
+MEMORY = "memory.txt"  # the qtable recipe's
 # The plan and the card go last: a move that is cut short still shows a run that is over.
-_CONTENTS = (DEMONSTRATIONS, CURVES, EPISODES, CHECKPOINT, SAMPLES, PLAN, WEIGHTS, CARD)
+_CONTENTS = (DEMONSTRATIONS, CURVES, EPISODES, MEMORY, CHECKPOINT, SAMPLES, PLAN, WEIGHTS, CARD)
 _LIBRARIES = ("torch", "numpy", "numba", "pytorch-lightning")
 
 

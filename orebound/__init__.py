@@ -13,7 +13,12 @@ for _name in TASKS:
     )
 
 # Arena-v0 plays the task file that `task=` names.
-for _name, _file in {"ZombieFight": "zombies", "ShallowBlue": "diving", "Arena": None}.items():
+for _name, _file in {
+    "ZombieFight": "zombies",
+    "GolemGlobe": "golem",
+    "ShallowBlue": "diving",
+    "Arena": None,
+}.items():
     gymnasium.register(
         f"orebound/{_name}-v0",
         entry_point="orebound.envs.arena:ArenaEnv",

@@ -1,5 +1,6 @@
 """Opens a backend by name. Each is imported late: neither is light."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from orebound.backend import Backend, backend_name
@@ -14,12 +15,11 @@ def open_backend(
 ) -> Backend:
     """`name` defaults to OREBOUND_BACKEND, then to the simulator; `threads` to every core."""
     if task.grid is not None:
-        venue = _open_venue(task, num_worlds, backend_name(name), threads)
-        if task.arena is None:
-            return venue
-        from orebound.arena.referee import Referee
-
-        return Referee(venue)
+        name = backend_name(name)
+        open_venue = partial(_open_venue, task, num_worlds, name, threads)
+        return (
+            task.arena.referee(task, num_worlds, name, open_venue) if task.arena else open_venue()
+        )
     if backend_name(name) == "minerl":
         from orebound.real.backend import MineRLBackend
 

@@ -20,6 +20,8 @@ RECIPES = {
     ("zombies", "resnet50"): "zombies:resnet50",
     ("zombies", "autoencoder"): "zombies:autoencoder",
     ("zombies", "ppo"): "arena:ppo",
+    ("golem", "dagger"): "golem",
+    ("golem", "qtable"): "qtable",
     ("arena", "ppo"): "arena:ppo",
     ("arena", "dqn"): "arena:dqn",
 }

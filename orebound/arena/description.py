@@ -1,6 +1,7 @@
 """An arena: a whole task file, checked."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ from orebound.arena import tables
 from orebound.arena.layout import BLOCKS, ITEMS
 from orebound.arena.match import Match
 from orebound.arena.moves import LATTICE
+from orebound.arena.referee import Referee, Venue
 from orebound.arena.senses import Grid, Senses
 from orebound.game import things
 from orebound.task import Task
@@ -72,6 +74,12 @@ class Arena(tables.Table):
 
     def match(self, seed: int) -> Match:
         return Match(self, seed)
+
+    def referee(
+        self, task: Task, count: int, name: str, open_venue: Callable[[], Venue]
+    ) -> Referee:
+        """The backend for `count` worlds of the game with this name."""
+        return Referee(open_venue())
 
     def task(self) -> Task:
         return Task(

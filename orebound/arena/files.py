@@ -21,7 +21,12 @@ MAX_BASES = 16
 MAX_DEPTH = 8
 # A game decides which recipes and agents fit a file, and which class reads it.
 _PLAIN = "orebound.arena.description:Arena"
-GAMES = {"arena": _PLAIN, "zombies": _PLAIN, "diving": _PLAIN}
+GAMES = {
+    "arena": _PLAIN,
+    "zombies": _PLAIN,
+    "diving": _PLAIN,
+    "golem": "orebound.golem.arena:GolemArena",
+}
 
 Content = dict[str, Any]
 

@@ -46,30 +46,37 @@ class Referee:
     def run(
         self, worlds: Indices, macros: Sequence[Macro], max_ticks: int | Indices = NO_CAP
     ) -> Outcome:
-        try:
-            matches = [self.matches[world] for world in worlds]
-        except KeyError as world:
-            raise OreboundError(f"world {world} has not been reset") from None
+        matches = self._matches_in(worlds)
         self._pass_orders(worlds, matches)
         outcome = self.venue.run(worlds, macros, max_ticks)
-        rewards = []
         for match, senses, ticks, ending in zip(
             matches, self.venue.sense(worlds), outcome.ticks.tolist(), outcome.ending.tolist()
         ):
             match.witness(senses, ticks, ending)
-            rewards.append(match.owed)
-            match.owed = 0.0
-        return outcome._replace(
-            reward=np.array(rewards),
-            ending=np.array([match.ending for match in matches], np.int64),
-            won=np.array([match.won for match in matches], bool),
-        )
+        return outcome._replace(**self._verdicts(matches))
 
     def frames(self, worlds: Indices) -> NDArray[np.uint8]:
         return self.venue.frames(worlds)
 
     def close(self) -> None:
         self.venue.close()
+
+    def _matches_in(self, worlds: Indices) -> list[Match]:
+        try:
+            return [self.matches[world] for world in worlds]
+        except KeyError as world:
+            raise OreboundError(f"world {world} has not been reset") from None
+
+    def _verdicts(self, matches: list[Match]) -> dict[str, np.ndarray]:
+        """The rules' part of an outcome. It pays out what is owed."""
+        rewards = np.array([match.owed for match in matches])
+        for match in matches:
+            match.owed = 0.0
+        return {
+            "reward": rewards,
+            "ending": np.array([match.ending for match in matches], np.int64),
+            "won": np.array([match.won for match in matches], bool),
+        }
 
     def _pass_orders(self, worlds: Indices, matches: list[Match]) -> None:
         for world, match in zip(worlds, matches):

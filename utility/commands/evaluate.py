@@ -18,7 +18,8 @@ class Evaluate:
     wrote, or else the shipped."""
     set: tyro.conf.UseAppendAction[list[str]] = field(default_factory=list)
     """Change a key of the task file, as in --set rewards.kill=100. May be repeated."""
-    episodes: int = 100
+    episodes: int | None = None
+    """By default 100, or 1,000 for golem."""
     seed: int = 0
     """Picks the worlds."""
     world: Path | None = None
@@ -36,6 +37,7 @@ def main(arguments: list[str]) -> None:
 
     from agents.cluster import join_cluster
     from agents.evaluation import Trial
+    from agents.recipes import game_of
     from orebound.backend import backend_name
     from utility import jobs
     from utility.choice import agent_and_task
@@ -43,6 +45,8 @@ def main(arguments: list[str]) -> None:
     jobs.use_threads(flags.threads)
     backend = backend_name(flags.backend)
     agent, task = agent_and_task(flags.agent, flags.task, flags.set, flags.world)
-    result = jobs.run_evaluation(agent, Trial(task, flags.episodes, flags.seed, backend))
+    usual = 1000 if game_of(task) == "golem" else 100
+    episodes = usual if flags.episodes is None else flags.episodes
+    result = jobs.run_evaluation(agent, Trial(task, episodes, flags.seed, backend))
     if join_cluster().leads:
         print(dumps(result) if flags.json else jobs.describe_evaluation(result))

@@ -10,6 +10,8 @@ from data_processing.video import TICKS_PER_SECOND
 from orebound.backend import Backend, Ending
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import INVENTORY_ITEMS
+from orebound.golem.match import GolemMatch
+from orebound.golem.picture import top_down
 from orebound.sim.render.camera import Camera
 from utility.viewer.spectator import Spectator
 
@@ -40,11 +42,14 @@ class Screen:
         picture = Image.new("RGB", (self.width, self.height), BACKGROUND)
         frame = Image.fromarray(self._game.frames(_ONLY)[0])
         picture.paste(self._view(frame))
+        label = "what the agent sees"
+        if isinstance(match := getattr(spectator.player, "match", None), GolemMatch):
+            frame, label = Image.fromarray(top_down(match.attempt)), "from above"
         scale = self.row * INSET / max(frame.size)
         inset = frame.resize([round(side * scale) for side in frame.size], Image.Resampling.NEAREST)
         picture.paste(inset, self._place(0, MARGIN))
         below = INSET + MARGIN
-        self._column(picture, 0, below, [("what the agent sees", "", DIM), *_inventory(spectator)])
+        self._column(picture, 0, below, [(label, "", DIM), *_inventory(spectator)])
         self._column(picture, 1, MARGIN, self._status(spectator))
         self._column(picture, 1, below, _achievements(spectator))
         return picture

@@ -1,0 +1,93 @@
+"""Golem Globe's default: a small network scores the remembered map's tiles, taught by DAgger."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from agents.dagger import Dagger, DaggerSettings
+from agents.maths import Floats
+from agents.policies import NetworkPolicy
+from agents.recipe import Recipe, Stage
+from agents.settings import require
+from wrappers.golem.reference import Reference
+from wrappers.golem.targets import PLANES, explore
+from wrappers.programs import Program, Questions
+
+if TYPE_CHECKING:
+    from agents.training import Training
+
+STEPS = 360_000
+DAGGER = DaggerSettings(memory=30_000, replays=1.5, minibatch=64, learning_rate=4e-3)
+CAUTION = replace(DAGGER, learning_rate=2e-3, guidance=0.0)
+
+
+@dataclass(frozen=True)
+class Settings:
+    dagger: DaggerSettings = DAGGER
+    caution: DaggerSettings = CAUTION
+    channels: int = 24
+    layers: int = 6
+    """A tile's score depends on what lies this many tiles around it."""
+    worlds: int = 64
+    """Maps played at once by each rank."""
+
+    def __post_init__(self) -> None:
+        require(self, "above 0", "channels", "layers", "worlds")
+
+
+class TileScorer(nn.Module):
+    """Two logits for each tile, to enter it and to swing at it. It fits a map of any size."""
+
+    sees = False
+
+    def __init__(self, channels: int, layers: int) -> None:
+        super().__init__()
+        self.first = nn.Conv2d(len(PLANES), channels, 3, padding=1)
+        self.others = nn.ModuleList(
+            nn.Conv2d(channels, channels, 3, padding=1) for _ in range(layers - 1)
+        )
+        self.head = nn.Conv2d(channels, 2, 1)
+
+    def forward(self, frames: None, features: Tensor) -> tuple[Tensor, Tensor]:
+        maps = self.first(features.permute(0, 3, 1, 2))
+        for layer in self.others:
+            maps = maps + layer(maps.relu())
+        return self.head(maps).flatten(1), torch.zeros(len(features))
+
+
+class BestTarget(NetworkPolicy):
+    """One sampled slip would be fatal, so the finished agent takes its best score."""
+
+    def choose(self, questions: Questions, log_probabilities: Floats) -> NDArray[np.int64]:
+        return log_probabilities.argmax(axis=1)
+
+
+def networks(settings: Settings) -> dict[str, nn.Module]:
+    return {"tiles": TileScorer(settings.channels, settings.layers)}
+
+
+def program(networks: nn.ModuleDict, settings: Settings) -> Program:
+    return partial(explore, BestTarget(networks["tiles"]))
+
+
+def imitate(sharpness: float, dagger: DaggerSettings, training: "Training") -> None:
+    student = BestTarget(training.networks["tiles"])
+    learner = Dagger(student, Reference(sharpness), dagger, training.cluster)
+    with training.worlds(training.settings.worlds) as backend:
+        training.play(backend, partial(explore, learner), tiles=learner)
+
+
+def stages(settings: Settings) -> list[Stage]:
+    """Sharp advice teaches the order of exploring. Under flat advice, only safety stands out."""
+    return [
+        Stage("dagger", 5, partial(imitate, 8, settings.dagger)),
+        Stage("caution", 1, partial(imitate, 2, settings.caution)),
+    ]
+
+
+RECIPE = Recipe(Settings(), networks, program, stages, STEPS)

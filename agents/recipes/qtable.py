@@ -1,0 +1,103 @@
+"""Golem Globe as its authors trained it: two tables, and one map at a time until it is mastered."""
+
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from torch import nn
+
+from agents.recipe import Recipe, Stage
+from agents.runs import MEMORY
+from agents.settings import require
+from agents.storage import write_atomically
+from agents.tables import Memory
+from agents.two_tables import LastMap, TableLearner, TableSettings, TwoTables
+from orebound.arena.referee import Referee
+from orebound.backend import Ending
+from orebound.errors import OreboundError
+from orebound.golem.arena import GolemArena
+from orebound.golem.generator import DIFFICULTIES, random_map
+from orebound.golem.maps import Map, parse_map
+from wrappers.player import Player
+from wrappers.programs import Frames, Program
+from wrappers.seeds import FIRST_TRAINING_SEED, training_seeds
+
+if TYPE_CHECKING:
+    from agents.training import Training
+
+STEPS = 100_000
+FIRST_MAP = random_map(FIRST_TRAINING_SEED, DIFFICULTIES["easy"])
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Settings(TableSettings):
+    patience: int = 200
+    """Attempts after which a map is left unmastered."""
+    memory: str | None = None
+    """A memory file to start "previous" from."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self, "above 0", "patience")
+
+
+class Course(TableLearner):
+    """Moves on to the next map once this one is mastered."""
+
+    def __init__(self, training: "Training", referee: Referee) -> None:
+        assert isinstance(referee.arena, GolemArena)
+        super().__init__(*training.networks.values(), training.settings)
+        self._training, self._referee, self._arena = training, referee, referee.arena
+        self._maps = self._syllabus()
+        self.results: list[bool] = []  # whether each map that was left had been mastered
+        self._begin(next(self._maps))
+
+    def episode_ended(self, player: Player, ending: Ending, look: Callable[[], Frames]) -> None:
+        super().episode_ended(player, ending, look)
+        if self._arena.fixed_map:
+            return
+        if self.mastered or len(self.wins) >= self._training.settings.patience:
+            self.results.append(self.mastered)
+            figures = {"attempts": len(self.wins), "mastered": self.mastered}
+            self._training.logbook.figures("maps", figures, self._training.samples)
+            self._begin(next(self._maps))
+
+    def _syllabus(self) -> Iterator[Map]:
+        training = self._training
+        resumed = training.samples and self.last_map.text
+        yield self._arena.fixed_map or (parse_map(self.last_map.text) if resumed else FIRST_MAP)
+        yield from map(self._arena.map_for, training_seeds(training.plan.seed, training.samples))
+
+    def _begin(self, chart: Map) -> None:
+        self._referee.arena = self._arena.on_map(chart)
+        self.wins, self.exploring = [], True
+
+
+def networks(settings: Settings) -> dict[str, nn.Module]:
+    return {"previous": Memory(), "last_map": LastMap()}
+
+
+def program(networks: nn.ModuleDict, settings: Settings) -> Program:
+    return TwoTables(*networks.values(), settings).program
+
+
+def learn(training: "Training") -> None:
+    if training.cluster.size > 1:
+        raise OreboundError("the qtable recipe makes one attempt at a time: run it in one process")
+    previous = training.networks["previous"]
+    if training.settings.memory and not training.samples:
+        previous.merge_file(training.settings.memory)
+    with training.worlds(1) as referee:
+        course = Course(training, referee)
+        try:
+            training.play(referee, course.program)
+        finally:
+            write_atomically(training.folder.path / MEMORY, previous.text().encode())
+    if course.results:
+        log.info(f"Reached 90% success on {sum(course.results)} of {len(course.results)} maps")
+
+
+RECIPE = Recipe(Settings(), networks, program, lambda _: [Stage("tables", 1, learn)], STEPS)

@@ -1,0 +1,24 @@
+"""Golem Globe through the real minerl client, against `orebound serve`."""
+
+from contextlib import closing
+from functools import partial
+
+from orebound.arena.files import arena_task
+from orebound.backends import open_backend
+from wrappers.golem.reference import Reference
+from wrappers.golem.targets import explore
+from wrappers.runner import Runner
+
+MAP = "GolemGlobe_map:small encoding=1\nBBBPT\nBBGBB\nEBBBG\n"
+
+
+def test_an_episode_is_the_same_on_both_backends(minerl, served_port, monkeypatch):
+    monkeypatch.setenv("OREBOUND_MINERL_PORTS", str(served_port))
+    task, results = arena_task("golem", {"golem.map": MAP}), []
+    for name in ("minerl", "sim"):
+        with closing(open_backend(task, 1, name)) as backend:
+            [episode] = Runner(backend, partial(explore, Reference()), [0]).play()
+            [senses] = backend.venue.sense([0])
+            results.append((episode, senses.stats[:3], len(senses.mobs)))
+    assert results[0] == results[1] == (episode, (4.5, 18, 0.5), 0)
+    assert episode.won and episode.measures["kills"] == 2

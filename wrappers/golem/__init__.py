@@ -1,0 +1,1 @@
+"""How agents see and move in Golem Globe. Nothing here reads the true map."""
