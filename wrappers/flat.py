@@ -21,7 +21,7 @@ TURN = 15  # degrees
 
 MOVES = {
     "noop": macro(),
-    **{key: macro(**{key: 1}) for key in ("attack", "forward", "back", "left", "right")},
+    **{key: macro(1, **{key: 1}) for key in ("attack", "forward", "back", "left", "right")},
     "jump": macro(jump=1, forward=1),
     "look up": macro(camera=(-TURN, 0)),
     "look down": macro(camera=(TURN, 0)),
@@ -29,7 +29,7 @@ MOVES = {
     "look right": macro(camera=(0, TURN)),
 }
 ORDERS = {
-    f"{command} {item}": macro(**{command: item})
+    f"{command} {item}": macro(1, **{command: item})
     for command, items in COMMANDS.items()
     for item in items[1:]
 }
@@ -59,7 +59,7 @@ class Flattening:
             ends = (np.concatenate([vars(box)[end] for box in boxes]) for end in ("low", "high"))
             parts["vector"] = spaces.Box(*(end.astype(np.float32) for end in ends))  # type: ignore
         views = [*parts, "both"] if len(parts) == 2 else [*parts]
-        self._view = observation or next(iter(views), None)
+        self._view: str = observation or next(iter(views), "pov")
         if self._view not in views:
             raise OreboundError(f"this env's observation can be one of {views}, not {self._view!r}")
         self.observation_space = parts.get(self._view) or spaces.Dict(dict(parts))

@@ -23,7 +23,7 @@ _LIQUIDS_AND_AIR = (things.SHAPE == things.LIQUID) | (things.NAMES == "air")
 ALL_ITEMS = tuple(sorted(set(things.NAMES[things.SHOWN_AS][~_LIQUIDS_AND_AIR].tolist())))
 _ALL_THINGS = [things.BY_NAME[name] for name in ALL_ITEMS]
 _LAST_CHOICES = dict.fromkeys(KEYS, 1) | {key: names[-1] for key, names in COMMANDS.items()}
-_LOWEST, _HIGHEST = macro(camera=(-180, -180))[0], macro(camera=(180, 180), **_LAST_CHOICES)[0]
+_LOWEST, _HIGHEST = macro(camera=(-180, -180))[0], macro(1, camera=(180, 180), **_LAST_CHOICES)[0]
 
 
 class Enum(spaces.Discrete):

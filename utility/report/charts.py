@@ -4,7 +4,7 @@ import base64
 import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
@@ -16,7 +16,7 @@ from scipy.signal import savgol_filter
 from agents.intervals import bootstrap
 from utility.report.records import Curve
 
-STYLE = {
+STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "orebound",
     "text.parse_math": False,  # a dollar in a name is a dollar

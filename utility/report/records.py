@@ -38,7 +38,7 @@ def episode_curves(folder: Path) -> Curves:
                 and row["ending"] not in ("", "faulted")
             ):
                 figures = {name: row[name] for name in ("samples", "return", "ticks")}
-                figures.update(each.split("=") for each in row.get("measures", "").split())
+                figures |= dict(each.split("=") for each in row.get("measures", "").split())
                 stages[row["stage"]].append({name: float(text) for name, text in figures.items()})
     return {stage: _columns(rows) for stage, rows in stages.items()}
 

@@ -1,6 +1,7 @@
 """A window in which a person plays, at the game's own pace."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from typing import Any
 
 import pygame
 from PIL import Image, ImageDraw
@@ -66,7 +67,7 @@ class Window(Policy):
     def close(self) -> None:
         pygame.display.quit()
 
-    def _ticks(self, count: int) -> Steps:
+    def _ticks(self, count: int) -> Generator[Any, Macro | None, None]:
         for _ in range(count):
             if (tick := (yield Ask(self))) is None:
                 return

@@ -6,7 +6,7 @@ import secrets
 import socket
 import struct
 from collections.abc import Callable
-from typing import cast
+from typing import Any, cast
 
 from orebound.arena.referee import Venue
 from orebound.backend import Backend, Ending, Outcome
@@ -103,7 +103,7 @@ class Conversation:
         counts = zip(INVENTORY_ITEMS, self._outcome.inventory[0].tolist())
         held = HELD_TYPES[self._outcome.held[0]]
         durability = int(DURABILITY[BY_NAME[held]]) if held in BY_NAME else 0
-        info = {
+        info: dict[str, Any] = {
             "inventory": [
                 {"type": item, "metadata": 0, "quantity": count} for item, count in counts if count
             ],
