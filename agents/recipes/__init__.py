@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 # For each game and recipe name, the module here that defines RECIPE or, where that depends on the
 # task file, `recipe(task)`. `module:function` names another. A game's first is its default.
 RECIPES = {
-    ("diamond", "craftrl"): "craftrl",
     ("diamond", "diamond"): "diamond",
+    ("diamond", "craftrl"): "craftrl",
     ("treechop", "craftrl"): "treechop",
     ("zombies", "dqn"): "zombies:dqn",
     ("zombies", "resnet50"): "zombies:resnet50",

@@ -15,6 +15,7 @@ from torch import nn
 from agents.cloning import CloningSettings, Examples, clone
 from agents.dagger import Dagger, DaggerSettings
 from agents.decisive import DecisivePolicy
+from agents.demonstrations import TICKS_PER_RECORDING
 from agents.networks import ActorCritic, mlp
 from agents.pointer import PointerNetwork
 from agents.policies import NetworkPolicy
@@ -122,10 +123,12 @@ def clone_demonstrations(training: "Training") -> None:
     if training.plan.init:  # cloning would undo what the agent has learned since
         return
     readers = {"meta": hindsight.meta_choices}
-    if not _taught(training):
+    ticks_per_recording = TICKS_PER_RECORDING
+    if not _taught(training):  # then demonstrations are all that the frame policies start from
+        ticks_per_recording = 60_000
         readers |= {"chop": hindsight.chop_choices, "mine": hindsight.mine_choices}
     rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in readers}
-    for run in training.demonstrations("diamond", *([] if _taught(training) else [60_000])):
+    for run in training.demonstrations("diamond", ticks_per_recording):
         timeline = hindsight.Timeline(run)
         choices = {name: list(read(timeline)) for name, read in readers.items()}
         rows["meta"] += [(each.action, each.features) for each in choices.pop("meta")]

@@ -8,8 +8,8 @@ import torch
 from agents import load_agent
 from agents.cluster import join_cluster
 from agents.dagger import Dagger, DaggerSettings
-from agents.pointer import PointerNetwork
 from agents.decisive import DecisivePolicy
+from agents.pointer import PointerNetwork
 from data_processing import hindsight
 from data_processing.run import Run
 from data_processing.teachers.policies import teachers
