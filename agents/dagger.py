@@ -111,15 +111,17 @@ class Dagger(Learner):
         self._seen += len(surprise)
 
     def _loss(self, slots: np.ndarray) -> Tensor:
+        network: Any = self.network
         batch = {
             name: torch.from_numpy(each[slots]).to(self.device)
             for name, each in self._columns.items()
         }
         if "sights" in batch:
-            logits, _, cells = self.network.perceive(batch["frames"], batch["features"])
+            logits, _, cells = network.perceive(batch["frames"], batch["features"])
             naming = self._naming_loss(cells, batch["sights"].long())
         else:
-            logits, naming = self.network(batch.get("frames"), batch["features"])[0], 0.0
+            logits, _ = network(batch.get("frames"), batch["features"])
+            naming = logits.new_zeros(())
         log_probabilities = maths.log_probabilities(logits, batch.get("masks"))
         agreement = torch.minimum(log_probabilities.detach().exp(), batch["probabilities"]).sum(1)
         self._surprise[slots] = (self._surprise[slots] + 1 - agreement.cpu().numpy()) / 2

@@ -47,7 +47,7 @@ class Timeline:
         ticks = np.arange(run.ticks + 1)
         grew = np.diff(run.require_inventory(), axis=0, prepend=0).max(axis=1) > 0
         self.stalled = ticks - np.maximum.accumulate(ticks * grew)
-        self.armed = np.cumsum([self.counts[name] for name in PICKAXES[1:]], axis=1).any(0)
+        self.armed = np.sum([self.counts[name] for name in PICKAXES[1:]], axis=0).cumsum() > 0
         self.stretches = list(_stretches(self))
 
     def owned(self, item: str, tick: int) -> int:

@@ -86,7 +86,8 @@ def networks(settings: Settings) -> dict[str, nn.Module]:
 
 
 def program(networks: nn.ModuleDict, settings: Settings) -> Program:
-    return partial(hierarchy.hierarchy, *policies(networks, settings).values())
+    meta, chop, mine = policies(networks, settings).values()
+    return partial(hierarchy.hierarchy, meta, chop, mine)
 
 
 def policies(networks: nn.ModuleDict, settings: Settings) -> dict[str, NetworkPolicy]:

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from data_processing.teachers.sight import NEVER, describe, look_along
+from data_processing.teachers.sight import NEVER, describe, look_along, teacher_kernel
 from orebound.game import things
-from orebound.sim.compiled import compiled, kernel
+from orebound.sim.compiled import compiled
 from orebound.sim.rules.aim import Hit
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.light import sky_light
@@ -23,7 +23,7 @@ _STRAIGHT = np.zeros(2)
 _AXES = ((0, 1), (-1, 0), (0, -1), (1, 0))  # (dx, dz) of each quarter turn of yaw
 
 
-@kernel
+@teacher_kernel
 def advise(
     worlds: np.ndarray,
     indices: NDArray[np.int64],

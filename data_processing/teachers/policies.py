@@ -52,6 +52,7 @@ def teachers(simulator: Simulator) -> dict[str, Teacher]:
 def demonstrate(simulator: Simulator, player: Player) -> Steps:
     """One run in five goes to the end. Recording is slow, and wood needs the most examples."""
     whole = player.rng.random() < 0.2
-    steps, answer = hierarchy(*teachers(simulator).values(), player), None
+    meta, chop, mine = teachers(simulator).values()
+    steps, answer = hierarchy(meta, chop, mine, player), None
     while whole or not (player.peak("stone_pickaxe") or player.ticks > 4000):
         answer = yield steps.send(answer)

@@ -1,15 +1,18 @@
 """What lies behind each cell of the frame."""
 
 import math
+import zlib
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from orebound.game import things
-from orebound.sim.compiled import compiled
+from orebound.sim.compiled import Function, compiled, kernel
 from orebound.sim.rules.aim import Hit, eye_of, first_block, gaze
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import World
+from wrappers import diamond
 
 NEVER = -30.0  # the score of an action that a teacher would not take
 
@@ -28,6 +31,13 @@ NEAR, FAR = 1.5, 3.0  # and whether it is nearer than each of these
 RANGES = 3
 
 
+def teacher_kernel(function: Function) -> Function:
+    """Compiled afresh when the options change: their actions' numbers are built into it."""
+    files = sorted(Path(diamond.__file__).parent.glob("*.py"))
+    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, files)))}"
+    return kernel(function)
+
+
 @compiled
 def look_along(world: World, turn: NDArray[np.float64], reach: float) -> Hit:
     """The first solid or liquid in the direction that the camera would face after this turn."""
@@ -41,7 +51,7 @@ def look_along(world: World, turn: NDArray[np.float64], reach: float) -> Hit:
         z = math.floor(eye[2] + direction[2] * distance)
         block = block_at(world, x, y, z)
         if things.SHAPE[block] == things.LIQUID:
-            return Hit(np.int64(block), x, y, z, hit.axis, distance)
+            return Hit(int(block), x, y, z, hit.axis, distance)
         distance += 0.3 + distance / 8
     return hit
 

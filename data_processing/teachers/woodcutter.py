@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from data_processing.teachers.sight import NEVER, describe, look_along
+from data_processing.teachers.sight import NEVER, describe, look_along, teacher_kernel
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled, kernel
+from orebound.sim.compiled import compiled
 from orebound.sim.rules.aim import BLOCK_REACH, eye_of, first_block, gaze
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import World
@@ -24,7 +24,7 @@ FREE, WALL, HEDGE, DANGER = range(4)
 _NO_TREE = 99.0
 
 
-@kernel
+@teacher_kernel
 def advise(
     worlds: np.ndarray,
     indices: NDArray[np.int64],

@@ -1,6 +1,7 @@
 """What the agent remembers: its own actions, and what they brought in."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from orebound.macro import Macro, macro
 from wrappers.player import Player
@@ -22,7 +23,7 @@ class Memory:
     levellings: int = 0  # how often the miner has judged that it is at the bottom
     last_torch: int = 0  # a tick
 
-    def look(self, pitch: float, yaw: float, **action: object) -> Macro:
+    def look(self, pitch: float, yaw: float, **action: Any) -> Macro:
         """One tick that turns the camera to these angles."""
         turn = pitch - self.pitch, (yaw - self.yaw + 180) % 360 - 180
         self.pitch, self.yaw = pitch, yaw

@@ -63,7 +63,7 @@ def first_block(world: World, origin: Vector, direction: Vector, reach: float, s
             y += 1 if direction[Y] > 0 else -1
         else:
             z += 1 if direction[Z] > 0 else -1
-    return Hit(np.int64(things.AIR), x, y, z, np.int64(Y), reach)
+    return Hit(int(things.AIR), x, y, z, int(Y), reach)
 
 
 @compiled
