@@ -55,7 +55,9 @@ class Timeline:
         return int(counts.max() if item in ("crafting_table", "furnace") else counts[-1])
 
     def moving_option(self, start: int, stop: int) -> str:
-        if not self.armed[start] or self.counts["log"][stop] > self.counts["log"][start]:
+        gains = {item: counts[stop] - counts[start] for item, counts in self.counts.items()}
+        dug = gains["dirt"] + gains["stone"] + gains["cobblestone"]
+        if not self.armed[start] or gains["log"] > max(dug, 0):
             return "gather_wood"
         return "descend" if np.median(self.pitch[start : stop + 1]) > _STEEP else "tunnel"
 
