@@ -55,11 +55,11 @@ class Timeline:
         return int(counts.max() if item in ("crafting_table", "furnace") else counts[-1])
 
     def moving_option(self, start: int, stop: int) -> str:
-        gains = {item: counts[stop] - counts[start] for item, counts in self.counts.items()}
-        dug = gains["dirt"] + gains["stone"] + gains["cobblestone"]
-        if not self.armed[start] or gains["log"] > max(dug, 0):
+        if not self.armed[start]:
             return "gather_wood"
-        return "descend" if np.median(self.pitch[start : stop + 1]) > _STEEP else "tunnel"
+        if np.median(self.pitch[start : stop + 1]) > _STEEP:
+            return "descend"
+        return "gather_wood" if self.counts["log"][stop] > self.counts["log"][start] else "tunnel"
 
 
 def _stretches(timeline: Timeline) -> Iterator[tuple[int, int, str]]:
