@@ -75,9 +75,9 @@ def program(networks: nn.ModuleDict, settings: Settings) -> Program:
     return partial(explore, BestTarget(networks["tiles"]))
 
 
-def imitate(sharpness: float, dagger: DaggerSettings, training: "Training") -> None:
+def imitate(teacher: Reference, dagger: DaggerSettings, training: "Training") -> None:
     student = BestTarget(training.networks["tiles"])
-    learner = Dagger(student, Reference(sharpness), dagger, training.cluster)
+    learner = Dagger(student, teacher, dagger, training.cluster)
     with training.worlds(training.settings.worlds) as backend:
         training.play(backend, partial(explore, learner), tiles=learner)
 
@@ -85,8 +85,8 @@ def imitate(sharpness: float, dagger: DaggerSettings, training: "Training") -> N
 def stages(settings: Settings) -> list[Stage]:
     """Sharp advice teaches the order of exploring. Under flat advice, only safety stands out."""
     return [
-        Stage("dagger", 5, partial(imitate, 8, settings.dagger)),
-        Stage("caution", 1, partial(imitate, 2, settings.caution)),
+        Stage("dagger", 5, partial(imitate, Reference(8), settings.dagger)),
+        Stage("caution", 1, partial(imitate, Reference(2, plain_first=True), settings.caution)),
     ]
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from torch import nn
 
@@ -49,7 +49,7 @@ class Course(TableLearner):
 
     def __init__(self, training: "Training", referee: Referee) -> None:
         assert isinstance(referee.arena, GolemArena)
-        super().__init__(*training.networks.values(), training.settings)
+        super().__init__(*_kept(training.networks), training.settings)
         self._training, self._referee, self._arena = training, referee, referee.arena
         self._maps = self._syllabus()
         self.results: list[bool] = []  # whether each map that was left had been mastered
@@ -80,17 +80,22 @@ def networks(settings: Settings) -> dict[str, nn.Module]:
     return {"previous": Memory(), "last_map": LastMap()}
 
 
+def _kept(networks: Any) -> tuple[Memory, LastMap]:
+    return networks["previous"], networks["last_map"]
+
+
 def program(networks: nn.ModuleDict, settings: Settings) -> Program:
-    return TwoTables(*networks.values(), settings).program
+    return TwoTables(*_kept(networks), settings).program
 
 
 def learn(training: "Training") -> None:
     if training.cluster.size > 1:
         raise OreboundError("the qtable recipe makes one attempt at a time: run it in one process")
-    previous = training.networks["previous"]
+    previous, _ = _kept(training.networks)
     if training.settings.memory and not training.samples:
         previous.merge_file(training.settings.memory)
     with training.worlds(1) as referee:
+        assert isinstance(referee, Referee)
         course = Course(training, referee)
         try:
             training.play(referee, course.program)

@@ -92,12 +92,17 @@ class GolemArena(Arena):
     def action_count(self) -> int:
         return len(ACTIONS)
 
+    @property
+    def turns(self) -> tuple[str, ...]:
+        ways = ("left", "forward", "right", "back")
+        return (*ways, *(f"swing {way}" for way in ways))
+
     def observation_space(self) -> spaces.Dict:
         shape = self.map_for(0).grid.shape
         return spaces.Dict(
             percepts=spaces.MultiBinary(3),
             swing_due=spaces.MultiBinary(1),
-            position=spaces.MultiDiscrete(shape),
+            position=spaces.MultiDiscrete(list(shape)),
             steps=spaces.Box(0, self.endings.steps, (1,), np.int64),
             remembered=spaces.MultiBinary((*shape, len(MARKS))),
         )

@@ -59,5 +59,7 @@ class LazyReferee(Referee):
     def _outcome(self, worlds: Indices, ticks: np.ndarray) -> Outcome:
         matches = self._matches_in(worlds)
         nothing = np.zeros((len(matches), len(INVENTORY_ITEMS)), np.int64)
-        unshown = {"inventory": nothing, "peaks": nothing, "held": nothing[:, 0]}
-        return Outcome(ticks=ticks, **unshown, **self._verdicts(matches))
+        verdicts = self._verdicts(matches)
+        return Outcome(
+            ticks=ticks, inventory=nothing, peaks=nothing, held=nothing[:, 0], **verdicts
+        )

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from orebound.golem.inference import pit_risks
 from orebound.golem.match import match_of
 from orebound.golem.remembered import RememberedMap
-from orebound.golem.rules import STENCH, SWUNG
+from orebound.golem.rules import BREEZE, KILLED, STENCH, SWUNG
 from wrappers.golem.targets import off_centre
 from wrappers.programs import Questions
 from wrappers.teaching import Advice, Teacher
@@ -22,8 +22,10 @@ GUESS, RISK_OF_A_MOVE = 1e6, 0.002
 class Reference(Teacher):
     """Besides the percepts, it is told how many pits and monsters the map has."""
 
-    def __init__(self, sharpness: float = 1) -> None:
+    def __init__(self, sharpness: float = 1, plain_first: bool = False) -> None:
         self.sharpness = sharpness  # a target at twice the cost is advised 2**this times less often
+        # A pupil that cannot count pits would take a proof by counting for a licence to gamble.
+        self.plain_first = plain_first
 
     def __call__(self, questions: Questions) -> Sequence[int]:
         return self.costs(questions).argmin(axis=1).tolist()
@@ -35,10 +37,14 @@ class Reference(Teacher):
 
     def costs(self, questions: Questions) -> NDArray[np.float64]:
         matches = [match_of(player.match) for player in questions.players]
-        return np.array([target_costs(each.remembered, *each.hazards) for each in matches])
+        return np.array(
+            [target_costs(each.remembered, *each.hazards, self.plain_first) for each in matches]
+        )
 
 
-def target_costs(remembered: RememberedMap, pits: int, monsters: int) -> NDArray[np.float64]:
+def target_costs(
+    remembered: RememberedMap, pits: int, monsters: int, plain_first: bool = False
+) -> NDArray[np.float64]:
     """Above 0 for each target, and infinite for a futile one. A stench is dealt with first."""
     grid, here, visited = remembered.grid, remembered.percepts.tile, remembered.visited
     entering, swinging = costs = np.full((2, len(grid.tiles)), np.inf)
@@ -50,10 +56,17 @@ def target_costs(remembered: RememberedMap, pits: int, monsters: int) -> NDArray
     for tile, risk in risks.items():
         if _may_be_lair(remembered, tile):  # a pupil has walked away from a stench
             risk = max(risk, 0.5)
+        doubted = risk or (plain_first and not _plainly_safe(remembered, tile))
         sides = sum(each not in visited and risks.get(each) != 1 for each in grid.neighbours[tile])
         walk = distances[tile] + OPEN_SIDE * sides + CENTRAL * central[tile]
-        entering[tile] = GUESS * (risk + RISK_OF_A_MOVE * walk) if risk else walk
+        entering[tile] = GUESS * (risk + RISK_OF_A_MOVE * walk) if doubted else walk
     return costs.ravel()
+
+
+def _plainly_safe(remembered: RememberedMap, tile: int) -> bool:
+    marks, around = remembered.marks, remembered.grid.neighbours[tile]
+    calm = any(not marks[each] & BREEZE for each in remembered.visited.intersection(around))
+    return calm or bool(marks[tile] & KILLED)
 
 
 def _may_be_lair(remembered: RememberedMap, tile: int) -> bool:
