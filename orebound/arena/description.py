@@ -32,10 +32,10 @@ class Arena(tables.Table):
     game: str = "arena"
     world: tables.World = Field(default_factory=tables.World)
     player: tables.Player = Field(default_factory=tables.Player)
-    blocks: dict[str, tables.Blocks] = Field({})
-    items: dict[str, tables.Items] = Field({})
-    mobs: dict[str, tables.Mobs] = Field({})
-    effects: dict[tables.Item, tables.Boon] = Field({})
+    blocks: dict[str, tables.Blocks] = Field(default={})
+    items: dict[str, tables.Items] = Field(default={})
+    mobs: dict[str, tables.Mobs] = Field(default={})
+    effects: dict[tables.Item, tables.Boon] = Field(default={})
     actions: tables.Actions = Field(default_factory=tables.Actions)
     observations: tables.Observations = Field(default_factory=tables.Observations)
     sight: tables.Sight | None = None
@@ -52,6 +52,9 @@ class Arena(tables.Table):
         ):
             if count > limit:
                 raise ValueError(f"{key}: about {count:.0f} would be placed; the limit is {limit}")
+        for name, each in self.blocks.items():
+            if each.before is not None and each.before.lower() not in self.blocks:
+                raise ValueError(f"blocks.{name}.before: no table of blocks has that name")
         groups = Counter(kind for each in self.mobs.values() for kind in set(each.kinds))
         for name, group in self.mobs.items():
             if group.respawn and any(groups[kind] > 1 for kind in group.kinds):
@@ -150,6 +153,14 @@ class Arena(tables.Table):
             grids.append(Grid((-self.sight.range,) * 3, (self.sight.range,) * 3))
         corners = np.array(grids).reshape(-1, 3)
         return Grid(tuple(corners.min(0).tolist()), tuple(corners.max(0).tolist()))
+
+    @cached_property
+    def blocks_in_order(self) -> list[tables.Blocks]:
+        places: dict[str, float] = {name: place for place, name in enumerate(self.blocks)}
+        for name, each in self.blocks.items():
+            if each.before:
+                places[name] = places[each.before.lower()] - 0.5
+        return [self.blocks[name] for name in sorted(places, key=places.__getitem__)]
 
     @cached_property
     def touchable(self) -> dict[int, str]:

@@ -1,7 +1,8 @@
 """Reads task files."""
 
 import codecs
-from collections.abc import Iterable, Mapping
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -17,7 +18,7 @@ from orebound.task import Task
 
 SHIPPED = Path(__file__).parent / "tasks"
 MAX_BYTES = 2**18
-MAX_BASES = 16
+MAX_BASES = 64
 MAX_DEPTH = 8
 # A game decides which recipes and agents fit a file, and which class reads it.
 _PLAIN = "orebound.arena.description:Arena"
@@ -38,7 +39,11 @@ def shipped_names() -> list[str]:
 def arena_task(source: str | Path | Content, changes: Mapping[str, Any] | None = None) -> Task:
     """`source` is a shipped task's name, a file, or a file's content. `changes` has dotted keys."""
     label = "the task" if isinstance(source, dict) else str(source)
-    content = _lowered(source, label) if isinstance(source, dict) else _read(_path_of(source))
+    content = (
+        _lowered(source, label)
+        if isinstance(source, dict)
+        else _read(_path_of(source), itertools.count())
+    )
     for key, value in (changes or {}).items():
         for part in reversed(key.split(".")):
             value = {part: value}
@@ -73,19 +78,22 @@ def _path_of(source: str | Path, folder: Path = Path()) -> Path:
     return folder / Path(source).expanduser()
 
 
-def _read(path: Path, depth: int = 0) -> Content:
+def _read(path: Path, count: Iterator[int]) -> Content:
+    """`count` numbers the bases as they are read."""
     content = _lowered(_parsed(path), str(path))
     if (version := content.get("version", VERSION)) != VERSION:
         raise OreboundError(f"{path}: version: this Orebound reads {VERSION}, not {version!r:.20}")
     stem = "".join(letter if letter.isalnum() else "-" for letter in path.stem[:60])
     content.setdefault("name", stem)
-    if (base := content.pop("base", None)) is None:
-        return content
-    if not isinstance(base, str) or not _path_of(base, path.parent).is_file():
-        raise OreboundError(f"{path}: base: {base!r:.60} is neither a shipped task nor a file")
-    if depth == MAX_BASES:
-        raise OreboundError(f"{path}: base: the bases form a loop, or are over {MAX_BASES} deep")
-    return _merged(_read(_path_of(base, path.parent), depth + 1), content)
+    bases = content.pop("base", [])
+    merged: Content = {}
+    for base in bases if isinstance(bases, list) else [bases]:
+        if not isinstance(base, str) or not _path_of(base, path.parent).is_file():
+            raise OreboundError(f"{path}: base: {base!r:.60} is neither a shipped task nor a file")
+        if next(count) >= MAX_BASES:
+            raise OreboundError(f"{path}: base: the bases form a loop, or are over {MAX_BASES}")
+        merged = _merged(merged, _read(_path_of(base, path.parent), count))
+    return _merged(merged, content)
 
 
 def _parsed(path: Path) -> Content:

@@ -41,12 +41,12 @@ class Match:
             commands.GameRule(commands.FEEDBACK, False),
             commands.GameRule(commands.REGENERATION, arena.world.regeneration),
             commands.Difficulty(arena.world.difficulty),
-            *map(commands.Wear, arena.player.armour),
+            *map(commands.Wear, dict.fromkeys(arena.player.armour)),
         ]
         self.body = moves.Body(self)
         self.layout = self.lay_out()
         self._touched: set[tuple[int, int, int]] = set()
-        self._next_summons = 0
+        self._next_summons = SUMMON_TICKS
         self._gasping = False
 
     def lay_out(self) -> Layout:

@@ -53,10 +53,10 @@ def encode(arena: "Arena", seen: dict[str, np.ndarray]) -> NDArray[np.float32]:
             flags = _kind_flags(arena, np.array([hit == MOB]), np.array([kind]))[0]
             values = np.array([*flags, hit == MISS, hit == ITEM, distance / _TEN_BLOCKS, in_range])
         elif name == "entities":
-            creature, thing, *lengths = values.T
+            creature, thing, lengths = values[:, 0], values[:, 1], values[:, 2:]
             is_mob = creatures.IS_MOB[creature.astype(int)]
             flags = _kind_flags(arena, is_mob, np.where(is_mob, creature, thing))
-            values = np.column_stack([flags, np.transpose(lengths) / _TEN_BLOCKS])
+            values = np.column_stack([flags, lengths / _TEN_BLOCKS])
         parts.append(values.ravel())
     return np.concatenate(parts, dtype=np.float32)
 
@@ -87,7 +87,7 @@ def _maps(maps: tables.Maps, grid: Grid, senses: Senses) -> NDArray[np.float32]:
             shown = (senses.items[:, :1] == [ITEMS[name] for name in layer.items]).any(axis=1)
             shown &= (np.maximum(abs(x), abs(z)) <= side) & (low <= y) & (y <= high)
             flat[z[shown] + side, x[shown] + side] = layer.value
-    return np.rot90(drawn, -round(stats.yaw / 90), axes=(1, 2)).copy()
+    return np.rot90(drawn, round(stats.yaw / 90), axes=(1, 2)).copy()
 
 
 def _entities(nearest: tables.Nearest, senses: Senses) -> NDArray[np.float32]:

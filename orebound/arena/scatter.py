@@ -28,7 +28,7 @@ class Site:
 
     def lay_out(self) -> Layout:
         arena, player = self._arena, self._arena.player
-        boxes = np.concatenate([self._fill(each) for each in arena.blocks.values()])
+        boxes = np.concatenate([self._fill(each) for each in arena.blocks_in_order])
         items = [
             (ITEMS[each.item], x, y, z)
             for each in arena.items.values()

@@ -118,6 +118,7 @@ class Scatter(Span):
 class Blocks(Scatter):
     block: Block
     size: tuple[Side, Side, Side] = (1, 1, 1)
+    before: str | None = None  # the table to draw ahead of: one of the base's, usually
 
     @model_validator(mode="after")
     def _only_at_random(self) -> "Blocks":
@@ -147,7 +148,7 @@ class Player(Table):
     within: Span | None = None
     yaw: Annotated[float, number(-360, 360)] = 0
     pitch: Annotated[float, number(-90, 90)] = 0
-    kit: dict[Item, Annotated[int, whole(1, 64)]] = Field({}, max_length=36)
+    kit: dict[Item, Annotated[int, whole(1, 64)]] = Field(default={}, max_length=36)
     armour: tuple[Annotated[str, one_of(commands.ARMOUR, "armour")], ...] = ()
     food: Annotated[int, whole(0, layout.FULL_FOOD)] = layout.FULL_FOOD
 
@@ -172,7 +173,7 @@ class Actions(Table):
     delay: Annotated[int, whole(0, 1200)] = 0
     auto_swing: StrictBool = False
     air_threshold: Share = 1
-    choices: dict[str, Choice] = Field({}, max_length=256)
+    choices: dict[str, Choice] = Field(default={}, max_length=256)
     continuous: Continuous | None = None
 
 
@@ -221,8 +222,8 @@ class Rewards(Table):
     breath: Reward = 0
     empty_handed: Reward = 0
     win: Reward = 0
-    items: dict[Item, Reward] = Field({})
-    touch: dict[Block, Reward] = Field({})
+    items: dict[Item, Reward] = Field(default={})
+    touch: dict[Block, Reward] = Field(default={})
 
 
 class Boon(Table):
@@ -235,5 +236,5 @@ class Boon(Table):
 class Endings(Table):
     steps: Annotated[StrictInt, whole(1, 1_000_000)] = 1000
     kills: Count | None = None
-    collect: dict[Item, Count] = Field({})
+    collect: dict[Item, Count] = Field(default={})
     touch: tuple[Block, ...] = ()

@@ -50,6 +50,8 @@ class ArenaGame:
         parts = dict(self.arena.observation_space().spaces)
         if self.pov:
             parts["pov"] = spaces.Box(0, 255, (*self.task.frame_size, 3), np.uint8)
+        if not parts:
+            raise OreboundError(f"with pov=False, {self.task.name} has nothing to observe")
         self.observation_space = spaces.Dict(parts)
 
     def reset(self, worlds: Indices, seeds: Indices, options: Mapping[str, Any] | None) -> None:

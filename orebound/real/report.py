@@ -27,11 +27,11 @@ def write_report(senses: Senses) -> dict[str, Any]:
         {"name": "Item", "x": x, "y": y, "z": z, **_stack(thing, quantity)}
         for thing, x, y, z, quantity in senses.items.tolist()
     ]
-    report = {
+    report: dict[str, Any] = {
         **dict(zip(_STATS, stats)),
         "stat": {"mob_kills": int(stats.mob_kills), "damage_dealt": round(10 * stats.damage_dealt)},
         "inventory": [
-            _stack(each, senses.inventory[each]) for each in senses.inventory.nonzero()[0]
+            _stack(each, senses.inventory[each]) for each in senses.inventory.nonzero()[0].tolist()
         ],
         ENTITIES: mobs + items,
         GRID: things.NAMES[senses.blocks.ravel()].tolist(),
@@ -50,11 +50,8 @@ def read_report(report: Mapping[str, Any], grid: Grid) -> Senses:
     """The game sends a grid only once its server has answered: until then it reads as air."""
     blank = Senses.blank(grid)
     counters = report.get("stat", {})
-    stats = Stats(
-        *(float(report.get(name, 0)) for name in _STATS),
-        mob_kills=counters.get("mob_kills", 0),  # type: ignore[misc]
-        damage_dealt=counters.get("damage_dealt", 0) / 10,
-    )
+    deeds = counters.get("mob_kills", 0), counters.get("damage_dealt", 0) / 10
+    stats = Stats._make([*(float(report.get(name, 0)) for name in _STATS), *deeds])
     mobs, items = [], []
     for each in report.get(ENTITIES, ()):
         place = each["x"], each["y"], each["z"]
@@ -67,7 +64,7 @@ def read_report(report: Mapping[str, Any], grid: Grid) -> Senses:
         if name in things.BY_NAME:
             blank.inventory[things.BY_NAME[name]] += stack["quantity"]
     if GRID in report:
-        blank.blocks.flat = [_thing(name) for name in report[GRID]]
+        blank.blocks.flat[:] = [_thing(name) for name in report[GRID]]
     return blank._replace(
         stats=stats,
         ray=_ray(report.get("LineOfSight")),

@@ -59,8 +59,8 @@ class SimulatedVenue(Simulator):
             scene = Scene(boxes, layout.position, layout.yaw, layout.pitch)
             set_up(self.worlds, index, land, self._terrain, self.task, int(seed) % 2**63, scene)
             strew(self.worlds, index, np.array(layout.items, np.int64).reshape(-1, 4))
-            for kind, *place in layout.summoned:
-                summon(self.worlds, index, kind, *map(float, place), False)
+            for kind, x, y, z in layout.summoned:
+                summon(self.worlds, index, kind, float(x), float(y), float(z), False)
             if layout.food < FULL_FOOD:
                 hunger = self.worlds["hunger"]
                 hunger["food"][index], hunger["saturation"][index] = layout.food, 0
@@ -83,11 +83,12 @@ class SimulatedVenue(Simulator):
             self.worlds, indices, self._grid.low, stats, rays, blocks, inventories, bodies, ends
         )
         sensed, start = [], 0
-        for numbers, ray, (middle, end), *rest in zip(
+        for numbers, ray, (middle, end), grid, inventory in zip(
             stats.tolist(), rays.tolist(), ends.tolist(), blocks, inventories
         ):
             mobs = list(map(Body._make, bodies[start:middle].tolist()))
-            sensed.append(Senses(Stats(*numbers), Ray(*ray), mobs, bodies[middle:end], *rest))
+            items = bodies[middle:end]
+            sensed.append(Senses(Stats(*numbers), Ray(*ray), mobs, items, grid, inventory))
             start = end
         return sensed
 

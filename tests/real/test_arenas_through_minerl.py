@@ -92,7 +92,9 @@ EVERY_SENSE = {
 }
 
 
-@pytest.mark.parametrize(("name", "steps"), [("zombies", 60)])
+@pytest.mark.parametrize(
+    ("name", "steps"), [("zombies", 60), ("diving", 50), ("diving-supplies", 25)]
+)
 def test_an_episode_through_the_real_client_is_the_simulator_s(minerl, serve, name, steps):
     built = []
 

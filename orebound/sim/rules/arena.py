@@ -1,6 +1,7 @@
 """What arenas ask of a world: building, task commands and Malmo's observations."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,9 @@ from orebound.sim.world.cells import block_at, set_block
 from orebound.sim.world.light import settle_light
 from orebound.sim.world.state import World
 
-Floats, Ints, Bytes = NDArray[np.float64], NDArray[np.int64], NDArray[np.uint8]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bytes = NDArray[np.uint8]
 
 # As in orebound.arena.senses, which gives the order of the numbers below too.
 MISS, BLOCK, MOB, ITEM = range(4)
@@ -35,8 +38,9 @@ def rebuild(worlds: np.ndarray, index: int, boxes: Ints, wanted: Bytes) -> None:
             for y in range(_paint(boxes, left, back, chunk.top, wanted)):
                 for z in range(16):
                     for x in range(16):
-                        if block_at(world, left + x, y, back + z) != wanted[y, z, x]:
-                            set_block(world, left + x, y, back + z, np.int64(wanted[y, z, x]))
+                        block: Any = np.int64(wanted[y, z, x])
+                        if block_at(world, left + x, y, back + z) != block:
+                            set_block(world, left + x, y, back + z, block)
                         wanted[y, z, x] = things.AIR
     settle_light(world)
 
@@ -94,7 +98,7 @@ def read_senses(
     """`bodies` gets each world's mobs and then its items, and `ends` the row after each."""
     row = 0
     for n in range(len(indices)):
-        world = worlds[indices[n]]
+        world: World = worlds[indices[n]]
         _read_stats(world, stats[n])
         _read_ray(world, rays[n])
         _read_grid(world, low, blocks[n])
