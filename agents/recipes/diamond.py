@@ -4,6 +4,7 @@ With ground truth all three learn from teachers by DAgger. Without it, as on the
 are cloned from demonstrations and improved by PPO. Either way the agent itself never sees it.
 """
 
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -32,6 +33,7 @@ from wrappers.rewards import dense_score
 if TYPE_CHECKING:
     from agents.training import Training
 
+CHOP_SHARE, MINE_SHARE, META_SHARE = 0.17, 0.78, 0.05
 CHOP_DAGGER = DaggerSettings(replays=7, memory=50_000)
 MINE_DAGGER = DaggerSettings(replays=2, memory=70_000, guidance=0.4)
 META_DAGGER = DaggerSettings(replays=25, memory=20_000, minibatch=256, learning_rate=3e-3)
@@ -54,7 +56,7 @@ class Settings:
     random_looks: bool = True
     """Vary the simulator's textures, colours, gamma and field of view in training."""
     worlds: int = 48
-    """Worlds played at once by each rank."""
+    """The most worlds played at once by each rank."""
     chop_episode: int = 1500
     """Ticks after which an episode of the chop policy alone starts again."""
     chop_sharpness: float = 2.0
@@ -108,9 +110,12 @@ def _taught(training: "Training") -> bool:
     return training.settings.ground_truth and training.plan.backend == "sim"
 
 
-def _worlds(training: "Training") -> closing[Backend]:
-    looks = training.settings.random_looks and training.plan.backend == "sim"
-    return training.worlds(training.settings.worlds, replace(training.task, random_looks=looks))
+def _worlds(training: "Training", share: float, episode_ticks: int) -> closing[Backend]:
+    """Few enough for each to finish some episodes: else only those that end early would count."""
+    settings, ticks = training.settings, share * training.plan.steps / training.cluster.size
+    count = min(settings.worlds, 1 + int(ticks / episode_ticks / 3))
+    looks = settings.random_looks and training.plan.backend == "sim"
+    return training.worlds(count, replace(training.task, random_looks=looks))
 
 
 def _student(training: "Training", backend: Any, name: str) -> Dagger:
@@ -123,87 +128,71 @@ def _student(training: "Training", backend: Any, name: str) -> Dagger:
 def clone_demonstrations(training: "Training") -> None:
     if training.plan.init:  # cloning would undo what the agent has learned since
         return
-    readers = {"meta": hindsight.meta_choices}
-    ticks_per_recording = TICKS_PER_RECORDING
-    if not _taught(training):  # then demonstrations are all that the frame policies start from
-        ticks_per_recording = 60_000
-        readers |= {"chop": hindsight.chop_choices, "mine": hindsight.mine_choices}
-    rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in readers}
-    for run in training.demonstrations("diamond", ticks_per_recording):
+    for name, rows in _demonstrated(training).items():
+        settings = getattr(training.settings, "meta_cloning" if name == "meta" else "frame_cloning")
+        steps = min(settings.steps, len(rows), training.plan.steps // 100)  # a short run is quick
+        examples = Examples(*map(np.array, zip(*rows)))
+        history = clone(training.networks[name], examples, replace(settings, steps=steps))
+        for step, figures in enumerate(history):
+            training.logbook.figures(f"clone/{name}", figures, step)
+
+
+def _demonstrated(training: "Training") -> dict[str, list[tuple[Any, ...]]]:
+    """Rows of `Examples` for each policy. With teachers to come, only the meta-controller's."""
+    rows = defaultdict(list)
+    taught = _taught(training)
+    for run in training.demonstrations("diamond", TICKS_PER_RECORDING if taught else 60_000):
         timeline = hindsight.Timeline(run)
-        choices = {name: list(read(timeline)) for name, read in readers.items()}
-        rows["meta"] += [(each.action, each.features) for each in choices.pop("meta")]
-        wanted = {each.tick for some in choices.values() for each in some}
-        frames = {
-            tick: frame
-            for tick, frame in enumerate(run.frames() if wanted else ())
-            if tick in wanted
+        for choice in hindsight.meta_choices(timeline):
+            rows["meta"].append((choice.action, choice.features))
+        if taught:
+            continue
+        readers = {"chop": hindsight.chop_choices, "mine": hindsight.mine_choices}
+        chosen = {
+            each.tick: (name, each) for name, read in readers.items() for each in read(timeline)
         }
-        for name, some in choices.items():
-            rows[name] += [(each.action, each.features, frames[each.tick]) for each in some]
-    for name, examples in rows.items():
-        if examples:
-            settings = (
-                training.settings.meta_cloning
-                if name == "meta"
-                else training.settings.frame_cloning
-            )
-            settings = replace(
-                settings, steps=min(settings.steps, len(examples), training.plan.steps // 100)
-            )
-            history = clone(
-                training.networks[name], Examples(*map(np.array, zip(*examples))), settings
-            )
-            for step, figures in enumerate(history):
-                training.logbook.figures(f"clone/{name}", figures, step)
+        for tick, frame in enumerate(run.frames()):
+            if tick in chosen:
+                name, choice = chosen[tick]
+                rows[name].append((choice.action, choice.features, frame))
+    return rows
 
 
 def train_chop(training: "Training") -> None:
-    settings = training.settings
-    with _worlds(training) as backend:
+    settings, logs = training.settings, dense_score({"log": 1})
+    with _worlds(training, CHOP_SHARE, settings.chop_episode) as backend:
         chop = (
             _student(training, backend, "chop")
             if _taught(training)
-            else PPO(
-                training.networks["chop"],
-                settings.chop_ppo,
-                training.cluster,
-                dense_score({"log": 1}),
-            )
+            else PPO(training.networks["chop"], settings.chop_ppo, training.cluster, logs)
         )
-        training.play(
-            backend, partial(hierarchy.woodcutter, chop, settings.chop_episode), chop=chop
-        )
+        program = partial(hierarchy.woodcutter, chop, settings.chop_episode)
+        training.play(backend, program, chop=chop)
 
 
 def train_mine(training: "Training") -> None:
     if not _taught(training):
-        return train_meta(training)
-    with _worlds(training) as backend:
+        return train_meta(training, MINE_SHARE)
+    with _worlds(training, MINE_SHARE, training.task.max_ticks) as backend:
         meta, mine = _student(training, backend, "meta"), _student(training, backend, "mine")
         chop = _policy(training, "chop")
         training.play(backend, partial(hierarchy.hierarchy, meta, chop, mine), meta=meta, mine=mine)
 
 
-def train_meta(training: "Training") -> None:
-    networks = training.networks
-    meta = PPO(
-        networks["meta"],
-        training.settings.meta_ppo,
-        training.cluster,
-        final_features=hierarchy.player_features,
-    )
+def train_meta(training: "Training", share: float = META_SHARE) -> None:
+    network, settings = training.networks["meta"], training.settings.meta_ppo
+    meta = PPO(network, settings, training.cluster, final_features=hierarchy.player_features)
     chop, mine = _policy(training, "chop"), _policy(training, "mine")
-    with _worlds(training) as backend:
+    with _worlds(training, share, training.task.max_ticks) as backend:
         training.play(backend, partial(hierarchy.hierarchy, meta, chop, mine), meta=meta)
 
 
 def stages(settings: Settings) -> list[Stage]:
     return [
         Stage("clone", 0, clone_demonstrations),
-        Stage("chop", 0.17, train_chop),
-        Stage("mine", 0.78, train_mine),
-        Stage("meta", 0.05, train_meta),
+        Stage("chop", CHOP_SHARE, train_chop),
+        Stage("mine", MINE_SHARE, train_mine),
+        Stage("meta", META_SHARE, train_meta),
     ]
 
 

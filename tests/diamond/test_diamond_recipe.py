@@ -6,10 +6,14 @@ import pytest
 import torch
 
 from agents import load_agent
+from agents.cloning import CloningSettings
 from agents.cluster import join_cluster
 from agents.dagger import Dagger, DaggerSettings
 from agents.decisive import DecisivePolicy
 from agents.pointer import PointerNetwork
+from agents.recipes import diamond
+from agents.runs import Plan
+from agents.training import Session, train
 from data_processing import hindsight
 from data_processing.run import Run
 from data_processing.teachers.policies import teachers
@@ -116,3 +120,28 @@ def test_hindsight_finds_every_craft_and_ignores_failed_ones(demonstration):
     made = partial(filter, hierarchy.MADE.__contains__)
     assert list(made(found)) == list(made(names(chosen["meta"].values())))
     assert found[0] == "gather_wood" and "descend" in found
+
+
+@pytest.mark.parametrize("ground_truth", [True, False])
+def test_every_stage_runs_and_trains_every_network(ground_truth, tmp_path):
+    plan = Plan.default(DIAMOND, 12000, "diamond")
+    plan = replace(
+        plan,
+        settings=replace(
+            plan.settings,
+            ground_truth=ground_truth,
+            frame_cloning=CloningSettings(steps=3, batch=16),
+        ),
+    )
+    torch.manual_seed(plan.seed)
+    untrained = diamond.networks(plan.settings)
+    training = train(plan, tmp_path, Session(data_root=tmp_path / "none"))
+    origin = training.agent.origin
+    assert (origin.finished, origin.samples, origin.demonstrations) == (
+        True,
+        12000,
+        {"scripted": 1},
+    )
+    for name, network in untrained.items():
+        before, after = next(network.parameters()), next(training.networks[name].parameters())
+        assert 0 < (before - after).abs().mean() < 0.03  # the same start, a little changed
