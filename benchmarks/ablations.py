@@ -1,0 +1,186 @@
+"""Tests the four claims of CraftRL's write-up, each over several training seeds.
+
+    python -m benchmarks.ablations
+
+Each finished arm and seed is kept in --out, so the same command resumes.
+"""
+
+import json
+import math
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from statistics import mean
+
+import torch
+import tyro
+
+from agents import Agent, load_agent
+from agents.agent import Origin
+from agents.cluster import join_cluster
+from agents.evaluation import Trial, evaluate
+from agents.intervals import student
+from agents.policies import NetworkPolicy
+from agents.ppo import PPO
+from agents.recipes.craftrl import Settings
+from agents.recipes.treechop import CHOP_PPO
+from agents.runs import Plan, RunFolder
+from agents.settings import require
+from agents.storage import read_json, write_json
+from agents.training import ROUND_TICKS, Session, train
+from agents.worlds import open_worlds, rules_version
+from data_processing.demonstrations import record_demonstrations
+from orebound.errors import OreboundError
+from orebound.macro import macro
+from orebound.task import TASKS
+from utility.cli import as_program
+from wrappers.craftrl import MACROS, PITCH
+from wrappers.player import Player
+from wrappers.programs import Ask, Policy, Steps
+from wrappers.runner import Runner
+from wrappers.seeds import evaluation_seeds, training_seeds
+
+SETTINGS = Settings()
+DIAMOND = TASKS["ObtainDiamond"]
+LOGS = replace(TASKS["ObtainDiamondDense"], rewards={"log": 1})  # a chopper can earn nothing else
+TICKS_PER_MACRO = 10  # about the mean of the four
+
+
+@dataclass(frozen=True)
+class Budget:
+    chop_ticks: int = 400_000
+    raw_ticks: int = 40_000
+    """For both sides of the first claim: a raw tick costs as much time as a whole macro."""
+    meta_ticks: int = 200_000
+    demonstrations: int = 10
+    chop_episodes: int = 48
+    """Each chopper is scored on so many unseen worlds..."""
+    chop_episode_ticks: int = 2000
+    """...for this long."""
+    meta_episodes: int = 16
+
+    def __post_init__(self) -> None:
+        require(self, "above 0", *vars(self))
+
+
+@dataclass(frozen=True)
+class Flags:
+    budget: tyro.conf.OmitArgPrefixes[Budget]
+    seeds: tuple[int, ...] = (0, 1, 2)
+    threads: int = 1
+    out: Path = Path("runs/ablations")
+
+
+@dataclass(frozen=True)
+class Chopper:
+    """CraftRL's treechop policy, with one thing changed."""
+
+    pitch: float = PITCH
+    raw: bool = False  # the same four actions, each for one tick
+    in_treechop: bool = False
+    short: bool = False
+
+    def program(self, policy: Policy, patience: float, player: Player) -> Steps:
+        yield macro(camera=(self.pitch, 0))
+        idle = 0
+        while idle < patience * (TICKS_PER_MACRO if self.raw else 1):
+            reward = player.reward
+            yield MACROS[(yield Ask(policy))][: 1 if self.raw else None]
+            idle = 0 if player.reward > reward else idle + 1
+
+    def __call__(self, flags: Flags, seed: int, folder: Path) -> float:
+        """Logs an episode."""
+        torch.manual_seed(seed)
+        agent = Agent(DIAMOND.minerl_id, "craftrl", SETTINGS, Origin("sim", seed=seed))
+        budget, network = flags.budget, agent.networks["chop"]
+        self._train(network, budget.raw_ticks if self.short else budget.chop_ticks, seed)
+        folder.mkdir(exist_ok=True)
+        agent.save(folder)
+        task = replace(LOGS, max_ticks=budget.chop_episode_ticks)
+        program = partial(self.program, NetworkPolicy(network), math.inf)
+        with open_worlds(task, SETTINGS.chop_worlds, "sim") as backend:
+            runner = Runner(backend, program, evaluation_seeds(0, budget.chop_episodes))
+            return mean(episode.reward for episode in runner.play())
+
+    def _train(self, network: torch.nn.Module, ticks: int, seed: int) -> None:
+        """With the settings that the recipe of that task has."""
+        task, settings, patience = LOGS, SETTINGS.chop, float(SETTINGS.chop_patience)
+        if self.in_treechop:
+            task, settings, patience = TASKS["Treechop"], CHOP_PPO, math.inf
+        learner = PPO(network, settings, join_cluster())
+        per_round = ROUND_TICKS["sim"] // (TICKS_PER_MACRO if self.raw else 1)
+        with open_worlds(task, SETTINGS.chop_worlds, "sim") as backend:
+            runner = Runner(backend, partial(self.program, learner, patience), training_seeds(seed))
+            while runner.ticks < ticks:
+                list(runner.play(min(per_round, ticks - runner.ticks)))
+                learner.learn(runner.ticks / ticks)
+
+
+def hierarchy(cloned: bool, flags: Flags, seed: int, folder: Path) -> float:
+    """The return of the whole agent, over this seed's unchanged chopper."""
+    budget, data = flags.budget, flags.out / "demonstrations"
+    cloning = SETTINGS.cloning if cloned else replace(SETTINGS.cloning, steps=0)
+    settings = replace(SETTINGS, chop_share=0, cloning=cloning)
+    chopper = str(flags.out / f"unchanged-{seed}")
+    if not RunFolder(folder).is_finished:
+        record_demonstrations(data, budget.demonstrations)
+        plan = Plan(DIAMOND.minerl_id, "craftrl", settings, budget.meta_ticks, seed, init=chopper)
+        train(plan, folder, Session(data))
+    return evaluate(load_agent(folder), Trial(DIAMOND, budget.meta_episodes))["mean_return"]
+
+
+ARMS: dict[str, Callable[[Flags, int, Path], float]] = {
+    "unchanged": Chopper(),
+    "level": Chopper(pitch=0),
+    "treechop": Chopper(in_treechop=True),
+    "macros": Chopper(short=True),
+    "raw": Chopper(raw=True, short=True),
+    "cloned": partial(hierarchy, True),
+    "uncloned": partial(hierarchy, False),
+}
+CLAIMS = {
+    "Macros beat raw actions (logs)": ("macros", "raw"),
+    "Pitch 30 beats pitch 0 (logs)": ("unchanged", "level"),
+    "Training in ObtainDiamondDense beats Treechop (logs)": ("unchanged", "treechop"),
+    "Pretraining helps the meta-controller (return)": ("cloned", "uncloned"),
+}
+
+
+def table(scores: dict[str, list[float]]) -> str:
+    def cell(values: list[float]) -> str:
+        return "{:.2f} ({:.2f} to {:.2f})".format(*student(values))
+
+    rows = ["|Claim|With|Without|Difference|", "|-|-|-|-|"]
+    for claim, (first, second) in CLAIMS.items():
+        gaps = [a - b for a, b in zip(scores[first], scores[second])]
+        rows.append(f"|{claim}|{cell(scores[first])}|{cell(scores[second])}|{cell(gaps)}|")
+    return "\n".join(rows)
+
+
+def main(flags: Flags) -> None:
+    if len(set(flags.seeds)) < max(2, len(flags.seeds)):
+        raise OreboundError("an interval needs two or more different seeds")
+    torch.set_num_threads(flags.threads)
+    path = flags.out / "results.json"
+    terms = asdict(flags.budget) | {"rules_version": rules_version("sim")}
+    with RunFolder(flags.out).locked():
+        kept = read_json(path, "ablations") if path.exists() else {"terms": terms, "arms": {}}
+        if kept["terms"] != terms:
+            raise OreboundError(f"{path} was made with {kept['terms']}; pick another --out")
+        write_json(path, "ablations", kept)
+        for seed in flags.seeds:
+            for name, arm in ARMS.items():
+                if (key := f"{name}-{seed}") not in kept["arms"]:
+                    began, score = time.process_time(), arm(flags, seed, flags.out / key)
+                    seconds = round(time.process_time() - began)
+                    kept["arms"][key] = {"score": score, "cpu_seconds": seconds}
+                    write_json(path, "ablations", kept)
+                print(key, json.dumps(kept["arms"][key]), flush=True)
+    scores = {name: [kept["arms"][f"{name}-{n}"]["score"] for n in flags.seeds] for name in ARMS}
+    print(table(scores))
+
+
+if __name__ == "__main__":
+    as_program(lambda: main(tyro.cli(Flags, description=__doc__)))
