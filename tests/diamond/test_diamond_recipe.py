@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from agents import load_agent
+from agents.agent import PRETRAINED
 from agents.cloning import CloningSettings
 from agents.cluster import join_cluster
 from agents.dagger import Dagger, DaggerSettings
@@ -122,26 +123,25 @@ def test_hindsight_finds_every_craft_and_ignores_failed_ones(demonstration):
     assert found[0] == "gather_wood" and "descend" in found
 
 
-@pytest.mark.parametrize("ground_truth", [True, False])
-def test_every_stage_runs_and_trains_every_network(ground_truth, tmp_path):
-    plan = Plan.default(DIAMOND, 12000, "diamond")
-    plan = replace(
-        plan,
-        settings=replace(
-            plan.settings,
-            ground_truth=ground_truth,
-            frame_cloning=CloningSettings(steps=3, batch=16),
-        ),
-    )
+def test_without_ground_truth_every_network_is_cloned(tmp_path):
+    plan = Plan.default(DIAMOND, 6000, "diamond")
+    settings = replace(plan.settings, ground_truth=False, frame_cloning=CloningSettings(3, 16))
     torch.manual_seed(plan.seed)
-    untrained = diamond.networks(plan.settings)
-    training = train(plan, tmp_path, Session(data_root=tmp_path / "none"))
-    origin = training.agent.origin
-    assert (origin.finished, origin.samples, origin.demonstrations) == (
-        True,
-        12000,
-        {"scripted": 1},
-    )
-    for name, network in untrained.items():
+    untrained = diamond.networks(settings)
+    training = train(replace(plan, settings=settings), tmp_path, Session(tmp_path / "none"))
+    assert training.agent.origin.demonstrations == {"scripted": 1}
+    assert_nudged(untrained, training)
+
+
+def test_teachers_fine_tune_every_network_of_a_given_agent(tmp_path):
+    plan = replace(Plan.default(DIAMOND, 6000, "diamond"), init=str(PRETRAINED / "diamond"))
+    training = train(plan, tmp_path, Session(tmp_path / "none"))
+    assert training.agent.origin.demonstrations == {}
+    assert_nudged(load_agent().networks, training)
+
+
+def assert_nudged(networks, training):
+    assert (training.agent.origin.finished, training.samples) == (True, 6000)
+    for name, network in networks.items():
         before, after = next(network.parameters()), next(training.networks[name].parameters())
-        assert 0 < (before - after).abs().mean() < 0.03  # the same start, a little changed
+        assert 0 < (before - after).abs().mean() < 0.03, name
