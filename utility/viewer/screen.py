@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageEnhance, ImageFont
 
 from data_processing.video import TICKS_PER_SECOND
 from orebound.backend import Backend, Ending
@@ -22,6 +22,7 @@ MIN_HEIGHT, MAX_HEIGHT = 200, 2160
 
 # The panel is laid out in rows of text: it is ROWS high and two columns wide.
 ROWS, COLUMN, MARGIN, INSET = 24, 8.6, 0.6, 8
+_DIMMEST = 50  # a view with a lower mean is brightened
 _ONLY = np.zeros(1, np.int64)
 
 
@@ -63,7 +64,9 @@ class Screen:
             return frame.resize((self.view_width, self.height), Image.Resampling.NEAREST)
         view = np.empty((1, self.height, self.view_width, 3), np.uint8)
         self._camera.draw(game.worlds, _ONLY, view)
-        return Image.fromarray(view[0])
+        # The agent mines in the dark, where a person would see a black film.
+        gain = min(max(_DIMMEST / (view[0, ::8, ::8].mean() + 1), 1), 6)
+        return ImageEnhance.Brightness(Image.fromarray(view[0])).enhance(gain)
 
     def _status(self, spectator: Spectator) -> list[Line]:
         player, task = spectator.player, self._game.task
