@@ -1,0 +1,87 @@
+"""Our diver: a meta-controller, trained by PPO, over the options of wrappers/diving.py."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import torch
+from torch import Tensor, nn
+
+from agents.networks import ActorCritic, mlp
+from agents.policies import NetworkPolicy
+from agents.ppo import PPO, PPOSettings
+from agents.recipe import Recipe, Stage
+from agents.settings import require
+from wrappers import diving
+from wrappers.diving import SELF_WIDTH, TARGET_WIDTH, TARGETS
+from wrappers.player import Player
+
+if TYPE_CHECKING:
+    from agents.training import Training
+
+
+@dataclass(frozen=True)
+class Settings:
+    meta: PPOSettings = PPOSettings(
+        decisions=512,
+        minibatch=128,
+        epochs=4,
+        learning_rate=3e-3,
+        anneal=True,
+        gamma=0.996,
+        gamma_per_tick=True,
+        gae_lambda=0.7,
+        clip=0.2,
+        entropy_weight=0.003,
+        normalise_advantages=True,
+    )
+    caution: float = 0.2
+    """What a point of health is worth, in the task's best items. A death costs twenty more."""
+    worlds: int = 32
+    """Worlds played at once by each rank."""
+
+    def __post_init__(self) -> None:
+        require(self, "above 0", "worlds")
+        require(self, "0 or more", "caution")
+
+
+class MetaController(nn.Module):
+    """One small network rates every target, so that what is learned of one holds for all."""
+
+    sees = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.target = ActorCritic(mlp(SELF_WIDTH + TARGET_WIDTH, 32, 32), 32, 1)
+        inputs, others = SELF_WIDTH + TARGETS * TARGET_WIDTH, len(diving.OPTIONS) - TARGETS
+        self.whole = ActorCritic(mlp(inputs, 64, 64), 64, others)
+
+    def forward(self, frames: None, features: Tensor) -> tuple[Tensor, Tensor]:
+        diver = features[:, :SELF_WIDTH].repeat_interleave(TARGETS, dim=0)
+        targets = features[:, SELF_WIDTH:].reshape(-1, TARGET_WIDTH)
+        ratings, _ = self.target(None, torch.cat([diver, targets], dim=1))
+        others, values = self.whole(None, features)
+        return torch.cat([ratings.view(-1, TARGETS), others], dim=1), values
+
+
+def train_meta(training: "Training") -> None:
+    settings = training.settings
+
+    def score(player: Player) -> float:
+        """The task's own penalty is so mild that drowning for one more diamond would pay."""
+        tally = player.match.tally
+        harm = tally.get("health_lost", 0) + 20 * tally.get("deaths", 0)
+        return player.reward / diving.best_worth(player) - settings.caution * harm
+
+    learner = PPO(training.networks["meta"], settings.meta, training.cluster, score, diving.look)
+    with training.worlds(settings.worlds) as backend:
+        training.play(backend, partial(diving.dive, learner), meta=learner)
+
+
+RECIPE = Recipe(
+    Settings(),
+    networks=lambda _: {"meta": MetaController()},
+    program=lambda networks, _: partial(diving.dive, NetworkPolicy(networks["meta"])),
+    stages=lambda _: [Stage("meta", 1, train_meta)],
+    steps=700_000,
+)

@@ -1,0 +1,52 @@
+"""Shallow Blue's original learners, on the task file's own actions and observations."""
+
+from dataclasses import dataclass
+
+from agents.dqn import DQNSettings
+from agents.ppo import PPOSettings
+from agents.recipe import Recipe
+from agents.recipes import arena
+from orebound.task import Task
+
+
+@dataclass(frozen=True)
+class QSettings(arena.QSettings):
+    network: arena.NetworkSettings = arena.NetworkSettings(hidden=(100,))
+    worlds: int = 4
+    dqn: DQNSettings = DQNSettings(
+        learning_rate=1e-4,
+        gamma=0.9,
+        minibatch=128,
+        warm_up=500,
+        target_every=100,
+        epsilon_decay=0.999,
+        decay_each_step=True,
+        epsilon_floor=0.1,
+    )
+
+
+@dataclass(frozen=True)
+class PolicySettings(arena.PolicySettings):
+    """RLlib's defaults, but for its KL penalty and its separate value network."""
+
+    network: arena.NetworkSettings = arena.NetworkSettings(activation="tanh")
+    ppo: PPOSettings = PPOSettings(
+        decisions=4000,
+        minibatch=128,
+        epochs=30,
+        learning_rate=5e-5,
+        gae_lambda=1.0,
+        clip=0.3,
+        value_weight=1.0,
+        entropy_weight=0.0,
+        max_gradient_norm=1e9,
+        normalise_advantages=True,
+    )
+
+
+def dqn(task: Task) -> Recipe:
+    return arena.dqn(task, QSettings(), 90_000)  # about 10,000 steps of the first version
+
+
+def ppo(task: Task) -> Recipe:
+    return arena.ppo(task, PolicySettings(), 1_500_000)  # about 70,000 steps of the final one

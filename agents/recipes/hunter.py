@@ -1,0 +1,121 @@
+"""Our zombie fighter. It plays from frames, and learns from a teacher that is cheap to train.
+
+The teacher learns by PPO with no frame drawn. It is told the true places of the mobs that the frame
+would show and of no others, so that the student can do all that it does.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from torch import Tensor, nn
+
+from agents.dagger import Dagger, DaggerSettings
+from agents.encoders import ArenaEncoder
+from agents.networks import ActorCritic, mlp
+from agents.policies import NetworkPolicy
+from agents.ppo import PPO, PPOSettings
+from agents.recipe import Recipe, Stage
+from agents.recipes.arena import arena_of, interface
+from agents.settings import require
+from orebound.task import Task
+from wrappers import zombies
+from wrappers.programs import Program, Questions
+from wrappers.teaching import Advice, Teacher
+
+if TYPE_CHECKING:
+    from agents.training import Training
+
+CONVOLUTIONS = ((16, 6, 3), (32, 4, 2), (32, 3, 2))
+
+
+@dataclass(frozen=True)
+class Settings:
+    teacher: PPOSettings = PPOSettings(
+        decisions=4096,
+        minibatch=512,
+        epochs=3,
+        learning_rate=2e-3,
+        anneal=True,
+        gamma=0.95,
+        gae_lambda=0.85,
+        clip=0.2,
+        normalise_advantages=True,
+        reward_scale=0.004,
+    )
+    caution: float = 190.0
+    """What the teacher takes a point of health to be worth: death lies too far off to be felt."""
+    student: DaggerSettings = DaggerSettings(memory=30_000, minibatch=64, guidance=0.15)
+    worlds: int = 96
+    """Worlds played at once by each rank."""
+
+    def __post_init__(self) -> None:
+        require(self, "above 0", "worlds")
+        require(self, "0 or more", "caution")
+
+
+class Tactician(nn.Module):
+    """The teacher's network. Only its critic reads the secrets at the end of a briefing."""
+
+    sees = False
+
+    def __init__(self, inputs: int, actions: int) -> None:
+        super().__init__()
+        self.actor = ActorCritic(mlp(inputs - zombies.SECRETS, 96, 96), 96, actions)
+        self.critic = ActorCritic(mlp(inputs, 96, 96), 96, 1)
+
+    def forward(self, frames: None, features: Tensor) -> tuple[Tensor, Tensor]:
+        return self.actor(None, features[:, : -zombies.SECRETS])[0], self.critic(None, features)[1]
+
+
+class Briefed(Teacher):
+    def __init__(self, network: nn.Module) -> None:
+        self._policy = NetworkPolicy(network)
+
+    def advise(self, questions: Questions) -> Advice:
+        briefings = np.array([zombies.briefing(player) for player in questions.players])
+        told = questions._replace(frames=None, features=briefings)
+        return Advice(np.exp(self._policy.assess(told)[0]))
+
+
+def train_teacher(training: "Training") -> None:
+    settings = training.settings
+    learner = PPO(
+        training.networks["teacher"],
+        settings.teacher,
+        training.cluster,
+        lambda player: player.reward - settings.caution * player.match.tally.get("health_lost", 0),
+        zombies.briefing,
+    )
+    with training.worlds(settings.worlds) as backend:
+        training.play(backend, partial(zombies.fight, learner, zombies.briefing), teacher=learner)
+
+
+def train_student(training: "Training") -> None:
+    settings, networks = training.settings, training.networks
+    student, teacher = NetworkPolicy(networks["student"]), Briefed(networks["teacher"])
+    learner = Dagger(student, teacher, settings.student, training.cluster)
+    with training.worlds(settings.worlds) as backend:
+        program = partial(zombies.fight, learner, zombies.own_knowledge)
+        training.play(backend, program, student=learner)
+
+
+def program(networks: nn.ModuleDict, settings: Settings) -> Program:
+    return partial(zombies.fight, NetworkPolicy(networks["student"]), zombies.own_knowledge)
+
+
+def recipe(task: Task) -> Recipe:
+    arena = arena_of(task)
+    actions = arena.action_count
+    own = zombies.REMEMBERED * actions + len(arena.blank_match().features())
+
+    def networks(settings: Settings) -> dict[str, nn.Module]:
+        encoder = ArenaEncoder(CONVOLUTIONS)
+        return {
+            "teacher": Tactician(zombies.briefing_width(own), actions),
+            "student": ActorCritic(mlp(own + encoder.width, 128, 96), 96, actions, encoder),
+        }
+
+    stages = [Stage("teacher", 5, train_teacher), Stage("student", 1, train_student)]
+    return Recipe(Settings(), networks, program, lambda _: stages, 4_200_000, interface)

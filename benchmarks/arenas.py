@@ -1,0 +1,126 @@
+"""The tables of docs/tasks.md: `python -m benchmarks.arenas SECTION`."""
+
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import tyro
+
+from agents import load_agent
+from agents.agent import PRETRAINED
+from agents.runs import Plan
+from agents.training import Session, train
+from orebound.arena.files import arena_task, shipped_names
+from orebound.backends import open_backend
+from orebound.task import Task
+from wrappers.arenas import act_at_random
+from wrappers.diving import dive_by_script
+from wrappers.programs import Program
+from wrappers.runner import Runner
+from wrappers.seeds import evaluation_seeds
+from wrappers.zombies import fight_by_script, spin
+
+FIGHT = ("kills", "steps")
+DIVE = ("drowned", "deaths", "breaths", "diamond", "coal", "poisonous_potato")
+
+
+def score(label: str, task: Task, program: Program, episodes: int, measures: Sequence[str]) -> None:
+    with closing(open_backend(task, min(episodes, 32), "sim", threads=1)) as backend:
+        played = list(Runner(backend, program, evaluation_seeds(0, episodes)).play())
+    columns = {"return": [each.reward for each in played]}
+    columns |= {name: [each.measures.get(name, 0) for each in played] for name in measures}
+    cells = [
+        f"{name} {np.mean(values):.2f} +/- {np.std(values, ddof=1) / episodes**0.5:.2f}"
+        for name, values in columns.items()
+        if any(values) or name == "return"
+    ]
+    print(f"{task.name}, {label}, {episodes} episodes: {'; '.join(cells)}", flush=True)
+
+
+def trained(task: Task, recipe: str, ticks: int | None, **settings: Any) -> Program:
+    plan, began = Plan.default(task, ticks or 2**62, recipe), time.process_time()
+    plan = replace(plan, settings=replace(plan.settings, **settings), backend="sim")
+    with tempfile.TemporaryDirectory() as folder:
+        agent = train(replace(plan, steps=ticks or plan.steps), Path(folder), Session()).agent
+    print(f"{recipe}: {agent.origin.samples:,} ticks in {time.process_time() - began:.0f} s of CPU")
+    return agent.program()
+
+
+def zombies(episodes: int = 30, agent: Path = PRETRAINED / "zombies") -> None:
+    """The shipped fighter and its yardsticks."""
+    players = {"random": act_at_random, "spinning": spin, "scripted": fight_by_script}
+    for label, program in (players | {"ours": load_agent(agent).program()}).items():
+        score(label, arena_task("zombies"), program, episodes, FIGHT)
+
+
+def learners(
+    steps: int = 400,
+    delays: tuple[int, ...] = (0, 20),
+    recipes: tuple[str, ...] = ("dqn", "autoencoder", "resnet50"),
+    side: int = 64,
+    episodes: int = 5,
+) -> None:
+    """The zombie fight's DQNs, each trained for `steps` decisions. `side` is ResNet50's input."""
+    for delay in delays:
+        task = arena_task("zombies", {"actions.delay": delay})
+        assert task.arena
+        ticks = steps * (task.arena.actions.ticks + delay)
+        score(f"random, delay {delay}", task, act_at_random, 32, FIGHT)
+        for recipe in recipes:
+            program = trained(
+                task, recipe, ticks, **({"side": side} if recipe == "resnet50" else {})
+            )
+            score(f"{recipe}, delay {delay}", task, program, episodes, FIGHT)
+
+
+def originals(
+    name: str = "diving", dqn: int | None = None, ppo: int | None = None, episodes: int = 30
+) -> None:
+    """Shallow Blue's `dqn` and `ppo`, trained for so many ticks, by default the recipes' own."""
+    for recipe, ticks in (("dqn", dqn), ("ppo", ppo)):
+        task = arena_task(name)
+        score(recipe, task, trained(task, recipe, ticks), episodes, DIVE)
+
+
+def levels(
+    names: tuple[str, ...] = (), episodes: int = 30, agent: Path = PRETRAINED / "diving"
+) -> None:
+    """The shipped diver and its yardsticks, by default on every level."""
+    players = {"random": act_at_random, "scripted": dive_by_script}
+    players["ours"] = load_agent(agent).program()
+    for name in names or [each for each in shipped_names() if each.startswith("diving")]:
+        for label, program in players.items():
+            score(label, arena_task(name), program, episodes, DIVE)
+
+
+def thresholds(episodes: int = 50, agent: Path = PRETRAINED / "diving") -> None:
+    """The first version under other air thresholds. Nothing is trained anew."""
+    for threshold in (0.05, 0.15, 0.3, 0.6, 1):
+        task = arena_task("diving", {"actions.air_threshold": threshold})
+        for label, program in (("random", act_at_random), ("ours", load_agent(agent).program())):
+            score(f"{label}, threshold {threshold}", task, program, episodes, DIVE)
+
+
+def resets(count: int = 100) -> None:
+    """CPU time for a world's first reset, and for each later one."""
+    for name in ("zombies", "diving", "diving-final"):
+        with closing(open_backend(arena_task(name), 2, "sim", threads=1)) as backend:
+            backend.reset([0], [0])  # loads the compiled code
+            times = []
+            for seed in range(count + 1):
+                began = time.process_time()
+                backend.reset([1], [seed])
+                times.append(1000 * (time.process_time() - began))
+        print(f"{name}: first {times[0]:.1f} ms, then {np.mean(times[1:]):.2f} ms")
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    sections = (zombies, learners, originals, levels, thresholds, resets)
+    tyro.extras.subcommand_cli_from_dict({section.__name__: section for section in sections})

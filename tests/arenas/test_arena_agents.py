@@ -1,0 +1,121 @@
+import json
+from contextlib import closing
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+
+from agents import Agent, encoders, load_agent
+from agents.agent import PRETRAINED
+from agents.replay import Replay
+from agents.runs import Plan
+from agents.training import Session, train
+from orebound.arena.files import arena_task
+from orebound.backends import open_backend
+from utility.cli import main
+from wrappers.diving import dive_by_script
+from wrappers.programs import Questions
+from wrappers.runner import Runner
+from wrappers.zombies import fight_by_script, spin
+
+CORRIDOR = """
+player.at = [0.5, 1, 0.5]
+blocks.floor = { block = "stone", from = [0, 0, -30], to = [0, 0, 30] }
+blocks.goal = { block = "gold_block", from = [0, 1, 4], to = [0, 2, 4] }
+actions.choices = { back = { keys = ["back"] }, idle = {}, forward = { keys = ["forward"] } }
+observations.stats = ["z"]
+rewards = { win = 1, step = -0.05 }
+endings = { steps = 10, touch = ["gold_block"] }
+"""
+
+
+def mean(name, task, program, episodes=2):
+    with closing(open_backend(task, episodes, "sim", threads=1)) as backend:
+        played = list(Runner(backend, program, range(episodes)).play())
+    return np.mean([each.measures.get(name, 0) if name else each.reward for each in played])
+
+
+def test_replay_links_each_state_to_the_next_of_its_own_world():
+    replay, players = Replay(5), [SimpleNamespace(world=n, reward=0) for n in range(2)]
+    for step in range(3):
+        replay.add(Questions(players, None, np.array([[step], [10 + step]]), None), [step] * 2)
+        players[1].reward += 1 + step
+    replay.end(players[0], died=False)
+    replay.end(players[1], died=True)
+    now, after = replay.transitions(replay.ready())
+    rows = zip(now["features"].flat, now["reward"], now["died"], after["features"].flat)
+    assert sorted(rows) == [
+        (1, 0, False, 2),
+        (10, 1, False, 11),
+        (11, 2, False, 12),
+        (12, 3, True, 12),
+    ]
+
+
+def test_dqn_learns_a_task_file_from_the_command_line(tmp_path, capsys):
+    (path := tmp_path / "corridor.toml").write_text(CORRIDOR)
+    flags = "--recipe dqn --steps 5000 --dqn.epsilon-decay 0.998 --dqn.epsilon-floor 0"
+    flags += " --dqn.target-every 50 --dqn.learning-rate 3e-3 --network.hidden 32 --worlds 4"
+    main(["train", str(path), "--out", str(tmp_path), "--set", "rewards.win=2", *flags.split()])
+    path.unlink()  # the agent keeps its arena
+    capsys.readouterr()
+    main(["evaluate", "--agent", str(tmp_path), "--episodes", "2", "--json"])
+    result = json.loads(capsys.readouterr().out)
+    assert (result["task"], result["success_rate"]) == ("corridor", 1)
+    assert result["mean_return"] == pytest.approx(2 - 0.05 * result["measures"]["steps"])
+    with pytest.raises(SystemExit, match="other observations"):
+        main(["evaluate", "--agent", str(tmp_path), "--set", "observations.ray=true"])
+
+
+@pytest.mark.parametrize(
+    ("name", "recipe"),
+    [
+        *(("zombies", each) for each in ("hunter", "dqn", "resnet50", "autoencoder", "ppo")),
+        *(("diving", each) for each in ("diver", "dqn")),
+        ("diving-final", "ppo"),
+    ],
+)
+def test_every_recipe_trains_saves_and_plays(tmp_path, monkeypatch, name, recipe):
+    def tiny_resnet(pixels):
+        frames_seen.append(len(pixels))
+        return SimpleNamespace(last_hidden_state=pixels[:, :1, :2, :2].expand(-1, 2048, -1, -1))
+
+    frames_seen = []
+    monkeypatch.setattr(encoders, "pretrained_resnet", lambda device: tiny_resnet)
+    task = arena_task(name, {"endings.steps": 8})
+    plan = Plan.default(task, 200 if name == "zombies" else 600, recipe)
+    settings = replace(plan.settings, worlds=2)
+    for part, learner in vars(settings).items():
+        soon = {"warm_up", "minibatch", "decisions"} & set(dir(learner))
+        settings = replace(
+            settings, **{part: replace(learner, **dict.fromkeys(soon, 4))} if soon else {}
+        )
+    if hasattr(settings, "network"):
+        convolutions = (4,) * (name != "zombies")
+        network = replace(settings.network, hidden=(8,), convolutions=convolutions)
+        settings = replace(settings, network=network)
+    training = train(replace(plan, settings=settings), tmp_path, Session())
+    assert sum(frames_seen) < 60  # once a state, however often it is replayed
+    agent = load_agent(tmp_path)
+    torch.manual_seed(0)
+    untrained = Agent(task.reference, recipe, settings, agent.origin).weights()
+    assert any(not torch.equal(each, untrained[key]) for key, each in agent.weights().items())
+    assert training.samples == plan.steps
+    assert mean("steps", task, agent.program()) == 8
+
+
+def test_the_shipped_fighter_nears_the_script_and_doubles_spinning():
+    task = arena_task("zombies", {"endings.steps": 300})
+    kills = mean("kills", task, load_agent(PRETRAINED / "zombies").program())
+    assert kills > 0.7 * mean("kills", task, fight_by_script)
+    assert kills > 1.7 * mean("kills", task, spin)
+
+
+@pytest.mark.parametrize(("name", "target"), [("diving", 2), ("diving-harmful", 6)])
+def test_the_shipped_diver_and_the_script_gather_and_live(name, target):
+    task = arena_task(name, {"endings.steps": 100})
+    for program in (load_agent(PRETRAINED / "diving").program(), dive_by_script):
+        assert mean(None, task, program, 4) > target
+        assert mean("deaths", task, program, 4) == 0

@@ -1,0 +1,221 @@
+"""Shallow Blue's options: swim to a target, mine, surface and roam. Each macro is a step."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from orebound.arena.moves import TICKS_A_SECOND, TOP_TURN, held
+from orebound.arena.senses import FULL_AIR
+from orebound.arena.sight import EYE_HEIGHT, Sighting, in_sight
+from orebound.game import things
+from orebound.macro import FORWARD, JUMP, YAW
+from wrappers.player import Player
+from wrappers.programs import Ask, Features, Mask, Policy, Program, Steps, choose_options
+
+TARGETS = 6  # the nearest resources, among which the meta-controller picks
+TARGET_WIDTH, SELF_WIDTH = 8, 9
+_SWIM_SPEED = 0.098  # blocks for each tick of the forward key, the glide included
+_BERTH = 1.9  # kept from a harmful item, which is picked up from 1.4 away
+_SAFE_LIFE = 16
+_MINING_RANGE = 2.4
+_MOST_STROKES, _PATIENCE = 30, 3
+_DETOURS = (0, 25, -25, 50, -50, 75, -75, 100, -100, 140, -140, 180)
+
+
+class Outlook:
+    """What the diver has in sight when it decides. It is the player's `memory`."""
+
+    def __init__(self, player: Player) -> None:
+        self.given_up: set[tuple[int, ...]] = player.memory.given_up if player.memory else set()
+        seen = in_sight(player.match.arena, player.match.senses)
+        self.harmful = [each for each in seen if each.worth < 0 and each.loose]
+        good = [each for each in seen if each.worth >= 0 and _cell(each) not in self.given_up]
+        good = [each for each in good if _clearance(self.harmful, each.x, each.z) > _BERTH - 0.4]
+        self.targets = good[:TARGETS]
+        ores = (each for each in good if not each.loose and each.distance <= _MINING_RANGE)
+        self.ore = next(ores, None)
+
+
+def swim_to(rank: int, player: Player) -> Steps:
+    """Ends on arrival, when the air runs short, or when it makes no headway."""
+    match, target = player.match, player.memory.targets[rank]
+    was_short, taken = match.short_of_air, match.tally.get(target.item, 0)
+    closest, stalls, blocked = math.inf, 0, False
+    for _ in range(_PATIENCE if was_short else _MOST_STROKES):
+        before = match.senses.stats
+        rise = blocked and target.y > before.y - 1
+        yield from _stroke(player, target.x, target.z, 0.5 if target.loose else 0.9, rise)
+        now = match.senses.stats
+        if match.short_of_air > was_short or match.tally.get(target.item, 0) > taken:
+            return
+        gap = math.dist((now.x, now.y + EYE_HEIGHT, now.z), target[1:4])
+        if not target.loose and gap <= _MINING_RANGE - 0.3 and now.y == before.y:
+            return
+        blocked = math.hypot(now.x - before.x, now.z - before.z) < 0.15
+        blocked &= math.hypot(target.x - now.x, target.z - now.z) > 1
+        closest, stalls = (gap, 0) if gap < closest - 0.1 else (closest, stalls + 1)
+        if stalls > _PATIENCE:
+            player.memory.given_up.add(_cell(target))
+            return
+
+
+def mine(player: Player) -> Steps:
+    match, ore = player.match, player.memory.ore
+    stats = match.senses.stats
+    dip = math.atan2(stats.y + EYE_HEIGHT - ore.y, math.hypot(ore.x - stats.x, ore.z - stats.z))
+
+    def macros() -> Steps:
+        yield from match.body.turn_to(_yaw_to(player, ore.x, ore.z), math.degrees(dip))
+        if match.body.can_mine:
+            yield from match.body.mine()
+        else:
+            player.memory.given_up.add(_cell(ore))
+
+    yield from match.count_step(macros())  # type: ignore[arg-type]
+
+
+def surface(player: Player) -> Steps:
+    """Swims up, towards the nearest open water, until the lungs are full."""
+    for _ in range(_MOST_STROKES):
+        x, z = _open_water(player) or _ahead(player, 5)
+        yield from _stroke(player, x, z, 0.15, rise=True)
+        if player.match.senses.stats.air > FULL_AIR - 2 * player.match.arena.actions.ticks:
+            return
+
+
+def roam(player: Player) -> Steps:
+    """Swims on, and turns aside where something is in the way."""
+    match = player.match
+    for _ in range(_PATIENCE):
+        before = match.senses.stats
+        yield from _stroke(player, *_ahead(player, 5), 0, rise=False)
+        if math.hypot(match.senses.stats.x - before.x, match.senses.stats.z - before.z) < 0.15:
+            goal = _ahead(player, 5, player.rng.uniform(90, 270))
+            for _ in range(_PATIENCE):
+                yield from _stroke(player, *goal, 0, rise=False)
+            return
+
+
+OPTIONS: dict[str, Program] = {
+    **{f"swim to target {rank + 1}": partial(swim_to, rank) for rank in range(TARGETS)},
+    "mine": mine,
+    "surface": surface,
+    "roam": roam,
+}
+
+
+def dive(policy: Policy, player: Player) -> Steps:
+    return choose_options(player, lambda _: Ask(policy, look(player), allowed(player)), OPTIONS)
+
+
+def dive_by_script(player: Player) -> Steps:
+    """A yardstick with the same sight and options: it always goes for the nearest resource."""
+    while True:
+        outlook = player.memory = Outlook(player)
+        choices: list[tuple[object, Callable[[Player], Steps]]] = [
+            (player.match.short_of_air, surface),
+            (outlook.ore, mine),
+            (outlook.targets, partial(swim_to, 0)),
+        ]
+        yield from next((option for applies, option in choices if applies), roam)(player)
+
+
+def best_worth(player: Player) -> float:
+    return max(map(abs, player.match.arena.rewards.items.values()), default=0) or 1
+
+
+def look(player: Player) -> Features:
+    """Renews the outlook. SELF_WIDTH numbers on the diver, then TARGET_WIDTH on each target."""
+    match, best = player.match, best_worth(player)
+    outlook = player.memory = Outlook(player)
+    stats, left = match.senses.stats, match.arena.endings.steps - match.steps
+    mob = min((math.dist(each[1:4], stats[:3]) for each in match.senses.mobs), default=math.inf)
+    numbers = [stats.air / 150 - 1, match.short_of_air, stats.life / 20, stats.food / 20]
+    numbers += [stats.y / 10, min(left / 50, 1), max(1 - mob / 5, 0), len(outlook.harmful) / 5]
+    numbers += [outlook.ore.worth / best if outlook.ore else 0]
+    for each in outlook.targets:
+        boon = match.arena.effects.get(each.item)
+        turn = math.remainder(_yaw_to(player, each.x, each.z) - stats.yaw, 360)
+        numbers += [each.worth / best, each.loose, abs(turn) / 180, (each.y - stats.y) / 5]
+        numbers += [math.hypot(each.x - stats.x, each.z - stats.z) / 5]
+        numbers += [_clearance(outlook.harmful, each.x, each.z) < _BERTH + 0.6]
+        numbers += [bool(boon and boon.air_seconds), bool(boon and boon.food)]
+    numbers += [0] * TARGET_WIDTH * (TARGETS - len(outlook.targets))
+    return np.array(numbers, np.float32)
+
+
+def allowed(player: Player) -> Mask:
+    """A diver that is short of air, and hurt or nearly out, may only surface."""
+    outlook, short, stats = player.memory, player.match.short_of_air, player.match.senses.stats
+    if short and (stats.life < _SAFE_LIFE or stats.air < FULL_AIR / 10):
+        return np.array([name == "surface" for name in OPTIONS])
+    targets = [rank < len(outlook.targets) for rank in range(TARGETS)]
+    return np.array([*targets, outlook.ore is not None, short, True])
+
+
+def _stroke(player: Player, x: float, z: float, short_by: float, rise: bool) -> Steps:
+    """One step towards a point, as long as any other and turning no faster than Malmo does."""
+    match = player.match
+    stats, ticks = match.senses.stats, held(match.arena.actions.ticks).copy()
+    gap = math.hypot(x - stats.x, z - stats.z) - short_by
+    yaw = _yaw_to(player, x, z)
+    if not (rise and match.short_of_air):  # nothing keeps it from air
+        yaw = _safe_yaw(player, yaw, gap)
+    turn, most = math.remainder(yaw - stats.yaw, 360), TOP_TURN / TICKS_A_SECOND
+    for tick in ticks if gap > 0 else ():
+        tick[YAW] = part = max(-most, min(turn, most))
+        turn -= part
+        if abs(turn) < 30 and gap > 0:
+            tick[FORWARD], gap = 1, gap - _SWIM_SPEED
+    ticks[:, JUMP] = rise
+    yield from match.count_step(match.body.play(ticks))
+
+
+def _safe_yaw(player: Player, yaw: float, gap: float) -> float:
+    """The nearest heading that keeps clear of harmful items, or else the clearest."""
+    harmful, facing = player.memory.harmful, player.match.senses.stats.yaw
+
+    def room(detour: float) -> float:
+        path = (_ahead(player, way, yaw + detour - facing) for way in (0.6, min(gap + 0.4, 1.5)))
+        return min(_BERTH, *(_clearance(harmful, *point) for point in path))
+
+    return yaw + max(_DETOURS, key=room) if harmful and room(0) < _BERTH else yaw
+
+
+def _clearance(harmful: list[Sighting], x: float, z: float) -> float:
+    """To the nearest, along either axis, as picking up goes."""
+    return min((max(abs(each.x - x), abs(each.z - z)) for each in harmful), default=math.inf)
+
+
+def _open_water(player: Player) -> tuple[float, float] | None:
+    """The nearest column in the grid that has only water up to the air. Wide gaps are better."""
+    stats, (low_x, low_y, low_z) = player.match.senses.stats, player.match.arena.grid.low
+    above = player.match.senses.blocks[-low_y:]
+    wet = things.IS_WATER.take(above)
+    first_dry = np.take_along_axis(above, wet.argmin(axis=0)[None], axis=0)[0]
+    is_open = wet[0] & (first_dry == things.AIR)
+    inner = is_open[1:-1, 1:-1]
+    wide = is_open[:-2, 1:-1] & is_open[2:, 1:-1] & is_open[1:-1, :-2] & is_open[1:-1, 2:]
+    rows, columns = inner.nonzero()
+    if not len(rows):
+        return None
+    x, z = math.floor(stats.x) + low_x + columns + 1.5, math.floor(stats.z) + low_z + rows + 1.5
+    best = (np.hypot(x - stats.x, z - stats.z) - 1.5 * wide[inner]).argmin()
+    return x.item(best), z.item(best)
+
+
+def _ahead(player: Player, distance: float, turn: float = 0) -> tuple[float, float]:
+    stats = player.match.senses.stats
+    yaw = math.radians(stats.yaw + turn)
+    return stats.x - distance * math.sin(yaw), stats.z + distance * math.cos(yaw)
+
+
+def _yaw_to(player: Player, x: float, z: float) -> float:
+    stats = player.match.senses.stats
+    return math.degrees(math.atan2(stats.x - x, z - stats.z))
+
+
+def _cell(sighting: Sighting) -> tuple[int, ...]:
+    return *map(math.floor, sighting[1:4]), sighting.loose

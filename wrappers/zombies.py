@@ -1,0 +1,104 @@
+"""Programs for the zombie fight, and what its teacher is told."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from orebound.arena.layout import MOBS
+from orebound.arena.match import Match
+from orebound.arena.observations import ahead_and_left
+from orebound.arena.senses import Body
+from wrappers.player import Player
+from wrappers.programs import Ask, Features, Policy, Steps
+
+REMEMBERED = 4  # of its own latest actions
+MOBS_TOLD = 2
+_HALF_VIEW = math.radians(35)
+_HALF_BODY = 0.3
+_FLASH_ENDS = 3  # ticks before the sword is recharged, a struck mob stops showing red
+_KINDS = list(MOBS.values())
+_SIGHTING = 6 + len(_KINDS)
+SECRETS = 4 * MOBS_TOLD + 4
+
+
+def fight(policy: Policy, tell: Callable[[Player], Features], player: Player) -> Steps:
+    """`player.memory` flags the latest actions."""
+    match, count = player.match, player.match.arena.action_count
+    player.memory = [0.0] * (REMEMBERED * count)
+    while True:
+        action = yield Ask(policy, tell(player), match.mask())
+        player.memory = [float(each == action) for each in range(count)] + player.memory[:-count]
+        yield from match.step(action)
+
+
+def own_knowledge(player: Player) -> Features:
+    """Besides the frame: its latest actions, and any extra observations of the task file."""
+    return np.concatenate([player.memory, player.match.features()], dtype=np.float32)
+
+
+def briefing(player: Player) -> Features:
+    """That, then the true places of the mobs that the frame shows, then SECRETS for a critic."""
+    match = player.match
+    stats, mobs = match.senses.stats, _by_distance(match)
+    sightings, secrets = [], []
+    for distance, bearing, mob in mobs:
+        left = distance * math.sin(bearing)
+        secrets += [distance / 10, math.cos(bearing), math.sin(bearing), mob.amount / 20]
+        if abs(bearing) <= _HALF_VIEW + math.atan2(_HALF_BODY, distance):
+            sightings += [
+                1,
+                distance / 10,
+                min(distance, 5) - 3,
+                3 * bearing,
+                max(-1, min(left, 1)),
+            ]
+            sightings += [match.body.recharge_left > _FLASH_ENDS and distance < 6]
+            sightings += [mob.kind == kind for kind in _KINDS]
+    told = _fitted(sightings, MOBS_TOLD * _SIGHTING) + _fitted(secrets, 4 * MOBS_TOLD)
+    told += [stats.life / 20, match.body.recharge_left / 10, stats.x / 10, stats.z / 10]
+    return np.concatenate([own_knowledge(player), told], dtype=np.float32)
+
+
+def briefing_width(own: int) -> int:
+    return own + MOBS_TOLD * _SIGHTING + SECRETS
+
+
+def spin(player: Player) -> Steps:
+    left = list(player.match.arena.actions.choices).index("left")
+    while True:
+        yield from player.match.step(left)
+
+
+def fight_by_script(player: Player) -> Steps:
+    """A yardstick that sees true positions, behind it too, and backs off between swings."""
+    match, names = player.match, list(player.match.arena.actions.choices)
+    while True:
+        yield from match.step(names.index(_scripted_choice(match)))
+
+
+def _scripted_choice(match: Match) -> str:
+    if not (mobs := _by_distance(match)):
+        return "idle"
+    distance, bearing, _ = mobs[0]
+    turn = "left" if bearing > 0 else "right"
+    aimed = abs(bearing) < math.atan2(_HALF_BODY, distance)
+    recharging = match.body.recharge_left >= match.arena.actions.ticks
+    if abs(bearing) > math.radians(16) and not aimed:  # half of one turn
+        return turn
+    if distance < (2.5 if recharging else 1.5):
+        return "back"
+    if distance > 3.3:
+        return "forward"
+    return "idle" if aimed or recharging else turn
+
+
+def _by_distance(match: Match) -> list[tuple[float, float, Body]]:
+    """Each mob's distance, and its bearing to the left."""
+    stats, mobs = match.senses.stats, match.senses.mobs
+    ways = [ahead_and_left(stats, mob.x, mob.z) for mob in mobs]
+    return sorted((math.hypot(*way), math.atan2(*way[::-1]), mob) for way, mob in zip(ways, mobs))
+
+
+def _fitted(numbers: list[float], length: int) -> list[float]:
+    return numbers[:length] + [0.0] * (length - len(numbers))
