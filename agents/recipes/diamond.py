@@ -139,7 +139,7 @@ def clone_demonstrations(training: "Training") -> None:
 
 def _demonstrated(training: "Training") -> dict[str, list[tuple[Any, ...]]]:
     """Rows of `Examples` for each policy. With teachers to come, only the meta-controller's."""
-    rows = defaultdict(list)
+    rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
     taught = _taught(training)
     for run in training.demonstrations("diamond", TICKS_PER_RECORDING if taught else 60_000):
         timeline = hindsight.Timeline(run)
