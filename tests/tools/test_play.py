@@ -80,7 +80,7 @@ def test_an_interrupted_play_is_saved(orebound, person, tmp_path):
 
 def test_an_arena_counts_a_persons_ticks_as_steps(orebound, person):
     person(lambda window: iter([[]] * 20))
-    printed = orebound("play zombies --set endings.steps=4 --height 200")
+    printed = orebound("play zombies --seed 1 --set endings.steps=4 --height 200")
     assert printed == "Return 0.2 after 0:01\n"
 
 
