@@ -13,8 +13,9 @@ from agents import maths
 from agents.cluster import Cluster
 from agents.policies import Learner, NetworkPolicy
 from agents.settings import require
+from wrappers.drawing import draw
 from wrappers.programs import Questions
-from wrappers.teaching import Teacher, draw
+from wrappers.teaching import Teacher
 
 _CELLS_NAMED = 24  # of each frame, in each step
 _USUAL_SURPRISE = 0.04

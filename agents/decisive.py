@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from torch import nn
 
 from agents.policies import NetworkPolicy
+from wrappers.drawing import draw
 from wrappers.programs import Questions
-from wrappers.teaching import draw
 
 
 class DecisivePolicy(NetworkPolicy):

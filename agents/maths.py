@@ -49,9 +49,3 @@ def explained_variance(values: Floats, returns: Floats) -> float:
     """1 for a perfect critic, and 0 for a constant one or for constant returns."""
     variance = returns.var() if len(returns) else 0
     return float(1 - (returns - values).var() / variance) if variance else 0.0
-
-
-def sample(probabilities: Floats, uniforms: Floats) -> NDArray[np.int64]:
-    """The action that each row's number in [0, 1) falls on. One of probability 0 never comes."""
-    totals = probabilities.cumsum(-1, dtype=np.float64)
-    return (totals <= uniforms[:, None] * totals[:, -1:]).sum(-1)

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from agents import maths
 from agents.maths import Floats
+from wrappers.drawing import draw
 from wrappers.programs import Policy, Questions
 
 
@@ -35,8 +36,7 @@ class NetworkPolicy(Policy):
         return log_probabilities.cpu().numpy(), values.cpu().numpy()
 
     def choose(self, questions: Questions, log_probabilities: Floats) -> NDArray[np.int64]:
-        uniforms = np.array([player.rng.random() for player in questions.players])
-        return maths.sample(np.exp(log_probabilities), uniforms)
+        return draw(np.exp(log_probabilities), questions)
 
     def tensor(self, array: NDArray[Any] | None) -> Tensor | None:
         return None if array is None else torch.from_numpy(array).to(self.device)

@@ -23,11 +23,11 @@ from orebound.game import creatures, things
 from orebound.sim.backend import Simulator
 from wrappers.diamond.crafting import owned
 from wrappers.diamond.hierarchy import hierarchy
+from wrappers.drawing import draw
 from wrappers.player import Player
 from wrappers.programs import Policy, Questions
 from wrappers.runner import Runner
 from wrappers.seeds import evaluation_seeds
-from wrappers.teaching import draw
 
 LineUp = Literal["agent", "random-meta", "untrained-frames", "teachers"]
 MILESTONES = ("wooden_pickaxe", "stone_pickaxe", "iron_ore", "iron_pickaxe", "diamond")

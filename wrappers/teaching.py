@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wrappers.drawing import draw
 from wrappers.programs import Policy, Questions
 
 
@@ -20,10 +21,3 @@ class Teacher(Policy):
 
     def __call__(self, questions: Questions) -> Sequence[int]:
         return draw(self.advise(questions).probabilities, questions).tolist()
-
-
-def draw(weights: np.ndarray, questions: Questions) -> NDArray[np.int64]:
-    """An action for each row, by that player's own randomness. One of weight 0 never comes."""
-    totals = weights.cumsum(axis=1, dtype=np.float64)
-    uniforms = np.array([player.rng.random() for player in questions.players])
-    return (totals <= uniforms[:, None] * totals[:, -1:]).sum(axis=1)

@@ -32,8 +32,6 @@ def advise(
     sights: NDArray[np.uint8],
 ) -> None:
     for n in range(len(indices)):
-        for action in range(scores.shape[1]):
-            scores[n, action] = NEVER
         _advise(worlds[indices[n]], features[n], scores[n], sights[n])
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from data_processing.teachers import miner, woodcutter
 from data_processing.teachers.planner import next_option
+from data_processing.teachers.sight import NEVER
 from orebound.sim.backend import Simulator
 from wrappers.diamond import mining, woodcutting
 from wrappers.diamond.hierarchy import OPTION_NAMES, hierarchy
@@ -16,13 +17,15 @@ from wrappers.teaching import Advice, Teacher
 
 
 class FrameTeacher(Teacher):
+    """`advise` is a kernel that raises the scores of the actions it would take."""
+
     def __init__(self, simulator: Simulator, advise: Callable[..., None], actions: int) -> None:
         self.worlds = simulator.worlds
         self._advise, self._actions = advise, actions
 
     def advise(self, questions: Questions) -> Advice:
         indices = np.array([player.world for player in questions.players])
-        scores = np.empty((len(indices), self._actions), np.float32)
+        scores = np.full((len(indices), self._actions), NEVER, np.float32)
         sights = np.empty((len(indices), CELLS), np.uint8)
         self._advise(self.worlds, indices, questions.features, scores, sights)
         weights = np.exp(scores - scores.max(axis=1, keepdims=True))

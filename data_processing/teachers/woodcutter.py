@@ -34,8 +34,6 @@ def advise(
 ) -> None:
     for n in range(len(indices)):
         world = worlds[indices[n]]
-        for action in range(scores.shape[1]):
-            scores[n, action] = NEVER
         if not _score_chops(world, scores[n], sights[n]):
             _score_moves(world, features[n], scores[n])
 

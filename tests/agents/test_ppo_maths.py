@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from agents import maths
+from wrappers.drawing import sample
 
 
 def test_advantages_on_known_values():
@@ -45,7 +46,7 @@ def test_a_masked_action_has_no_probability_entropy_or_gradient():
 def test_sampling_follows_the_probabilities():
     probabilities = np.tile(np.float32([0, 0.25, 0, 0.75, 0]), (4, 1))
     uniforms = np.array([0, 0.24, 0.25, 1 - 2**-53])
-    assert maths.sample(probabilities, uniforms).tolist() == [1, 1, 3, 3]
+    assert sample(probabilities, uniforms).tolist() == [1, 1, 3, 3]
 
 
 def test_diagnostics():
