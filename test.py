@@ -1,7 +1,7 @@
 """The competition's evaluation entry point. It obeys the MINERL_* variables and reads train/."""
 
-from utility.cli import as_program
-from utility.submission import test as main
+from orebound.utility.cli import as_program
+from orebound.utility.submission import test as main
 
 if __name__ == "__main__":
     as_program(main)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from agents.recipes import find_task
+from orebound.agents.recipes import find_task
 from orebound.real.episode import MineRLEnv
-from utility.jobs import trained_or_shipped
+from orebound.utility.jobs import trained_or_shipped
 
 
 class EpisodeDone(Exception):

@@ -1,7 +1,7 @@
 """The competition's training entry point. It obeys the MINERL_* variables and writes train/."""
 
-from utility.cli import as_program
-from utility.submission import train as main
+from orebound.utility.cli import as_program
+from orebound.utility.submission import train as main
 
 if __name__ == "__main__":
     as_program(main)

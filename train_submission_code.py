@@ -1,6 +1,6 @@
 """The 2021 competition's training entry point."""
 
-from utility import harness, submission
+from orebound.utility import harness, submission
 
 
 def main() -> None:

@@ -10,15 +10,15 @@ import safetensors.torch
 import torch
 from torch import nn
 
-from agents.recipes import find_recipe, find_task
-from agents.settings import restored
-from agents.storage import read_json, reading, write_atomically, write_json
+from orebound.agents.recipes import find_recipe, find_task
+from orebound.agents.settings import restored
+from orebound.agents.storage import read_json, reading, write_atomically, write_json
 from orebound.errors import OreboundError
 from orebound.real.env_backend import EnvBackend
 from orebound.real.episode import MineRLEnv
-from wrappers.player import Episode
-from wrappers.programs import Program
-from wrappers.runner import Runner
+from orebound.wrappers.player import Episode
+from orebound.wrappers.programs import Program
+from orebound.wrappers.runner import Runner
 
 CARD, WEIGHTS = "agent.json", "agent.safetensors"
 PRETRAINED = Path(__file__).parent / "pretrained"

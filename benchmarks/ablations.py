@@ -17,30 +17,30 @@ from statistics import mean
 import torch
 import tyro
 
-from agents import Agent, load_agent
-from agents.agent import Origin
-from agents.cluster import join_cluster
-from agents.evaluation import Trial, evaluate
-from agents.intervals import student
-from agents.policies import NetworkPolicy
-from agents.ppo import PPO
-from agents.recipes.craftrl import Settings
-from agents.recipes.treechop import CHOP_PPO
-from agents.runs import Plan, RunFolder
-from agents.settings import require
-from agents.storage import read_json, write_json
-from agents.training import ROUND_TICKS, Session, train
-from agents.worlds import open_worlds, rules_version
-from data_processing.demonstrations import record_demonstrations
+from orebound.agents import Agent, load_agent
+from orebound.agents.agent import Origin
+from orebound.agents.algorithms.cluster import join_cluster
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.algorithms.ppo import PPO
+from orebound.agents.evaluation.intervals import student
+from orebound.agents.evaluation.scoring import Trial, evaluate
+from orebound.agents.recipes.craftrl import Settings
+from orebound.agents.recipes.treechop import CHOP_PPO
+from orebound.agents.settings import require
+from orebound.agents.storage import read_json, write_json
+from orebound.agents.training.loop import ROUND_TICKS, Session, train
+from orebound.agents.training.runs import Plan, RunFolder
+from orebound.agents.worlds import open_worlds, rules_version
+from orebound.data_processing.demonstrations import record_demonstrations
 from orebound.errors import OreboundError
 from orebound.macro import macro
 from orebound.task import TASKS
-from utility.cli import as_program
-from wrappers.craftrl import MACROS, PITCH
-from wrappers.player import Player
-from wrappers.programs import Ask, Policy, Steps
-from wrappers.runner import Runner
-from wrappers.seeds import evaluation_seeds, training_seeds
+from orebound.utility.cli import as_program
+from orebound.wrappers.craftrl import MACROS, PITCH
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Policy, Steps
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import evaluation_seeds, training_seeds
 
 SETTINGS = Settings()
 DIAMOND = TASKS["ObtainDiamond"]

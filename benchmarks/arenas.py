@@ -12,19 +12,19 @@ import numpy as np
 import torch
 import tyro
 
-from agents import load_agent
-from agents.agent import PRETRAINED
-from agents.runs import Plan
-from agents.training import Session, train
+from orebound.agents import load_agent
+from orebound.agents.agent import PRETRAINED
+from orebound.agents.training.loop import Session, train
+from orebound.agents.training.runs import Plan
 from orebound.arena.files import arena_task, shipped_names
 from orebound.backends import open_backend
 from orebound.task import Task
-from wrappers.arenas import act_at_random
-from wrappers.diving import dive_by_script
-from wrappers.programs import Program
-from wrappers.runner import Runner
-from wrappers.seeds import evaluation_seeds
-from wrappers.zombies import fight_by_script, spin
+from orebound.wrappers.arenas import act_at_random
+from orebound.wrappers.diving import dive_by_script
+from orebound.wrappers.programs import Program
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import evaluation_seeds
+from orebound.wrappers.zombies import fight_by_script, spin
 
 FIGHT = ("kills", "steps")
 DIVE = ("drowned", "deaths", "breaths", "diamond", "coal", "poisonous_potato")

@@ -24,10 +24,10 @@ from tqdm import tqdm
 from orebound.backends import open_backend
 from orebound.macro import chain, macro
 from orebound.task import TASKS
-from wrappers.player import Player
-from wrappers.programs import Policy, Program, Questions, Steps, choose_macros
-from wrappers.runner import Runner
-from wrappers.seeds import evaluation_seeds
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Policy, Program, Questions, Steps, choose_macros
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import evaluation_seeds
 
 # How many real episodes ended with each return.
 REAL_RETURNS = {

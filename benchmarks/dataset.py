@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 import tyro
 
-from data_processing.dataset import OBTAIN_ENVS, Dataset
-from data_processing.events import MADE_BY
-from data_processing.run import ARRAYS, Run
-from data_processing.segmentation import craftrl_samples
-from data_processing.writer import named_arrays, write_run
+from orebound.data_processing.dataset import OBTAIN_ENVS, Dataset
+from orebound.data_processing.events import MADE_BY
+from orebound.data_processing.run import ARRAYS, Run
+from orebound.data_processing.segmentation import craftrl_samples
+from orebound.data_processing.writer import named_arrays, write_run
 from orebound.game.vocabulary import COMMANDS, HELD_TYPES, INVENTORY_INDEX, KEYS
 from orebound.macro import COLUMNS, PITCH, YAW, macro
 

@@ -14,20 +14,20 @@ import numpy as np
 import torch
 import tyro
 
-from agents import Agent, load_agent
-from agents.evaluation import summarise
-from agents.recipes import diamond
-from data_processing.teachers.policies import teachers
+from orebound.agents import Agent, load_agent
+from orebound.agents.evaluation.scoring import summarise
+from orebound.agents.recipes import diamond
 from orebound.backend import Ending
+from orebound.data_processing.teachers.policies import teachers
 from orebound.game import creatures, things
 from orebound.sim.backend import Simulator
-from wrappers.diamond.crafting import owned
-from wrappers.diamond.hierarchy import hierarchy
-from wrappers.drawing import draw
-from wrappers.player import Player
-from wrappers.programs import Policy, Questions
-from wrappers.runner import Runner
-from wrappers.seeds import evaluation_seeds
+from orebound.wrappers.diamond.crafting import owned
+from orebound.wrappers.diamond.hierarchy import hierarchy
+from orebound.wrappers.drawing import draw
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Policy, Questions
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import evaluation_seeds
 
 LineUp = Literal["agent", "random-meta", "untrained-frames", "teachers"]
 MILESTONES = ("wooden_pickaxe", "stone_pickaxe", "iron_ore", "iron_pickaxe", "diamond")

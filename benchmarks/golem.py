@@ -17,23 +17,23 @@ import numpy as np
 import torch
 import tyro
 
-from agents import load_agent
-from agents.agent import PRETRAINED
-from agents.recipes.qtable import FIRST_MAP, Settings
-from agents.tables import Memory, Table
-from agents.two_tables import LastMap, TableLearner, TwoTables
+from orebound.agents import load_agent
+from orebound.agents.agent import PRETRAINED
+from orebound.agents.algorithms.tables import Memory, Table
+from orebound.agents.algorithms.two_tables import LastMap, TableLearner, TwoTables
+from orebound.agents.recipes.qtable import FIRST_MAP, Settings
 from orebound.arena.files import arena_task
 from orebound.backends import open_backend
 from orebound.golem.generator import DIFFICULTIES, random_map
 from orebound.golem.inference import needs_guess
 from orebound.golem.maps import Map
 from orebound.task import Task
-from wrappers.golem.reference import Reference
-from wrappers.golem.targets import explore
-from wrappers.player import Episode
-from wrappers.programs import Program
-from wrappers.runner import Runner
-from wrappers.seeds import evaluation_seeds, training_seeds
+from orebound.wrappers.golem.reference import Reference
+from orebound.wrappers.golem.targets import explore
+from orebound.wrappers.player import Episode
+from orebound.wrappers.programs import Program
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import evaluation_seeds, training_seeds
 
 PRETRAINING_MAPS = 20
 CHECKS = 10  # attempts with learning off, after the last lesson

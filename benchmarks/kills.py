@@ -17,9 +17,9 @@ from tempfile import TemporaryDirectory
 
 import tyro
 
-from agents import load_agent
-from agents.evaluation import Trial, evaluate
-from agents.runs import CHECKPOINT, RunFolder
+from orebound.agents import load_agent
+from orebound.agents.evaluation.scoring import Trial, evaluate
+from orebound.agents.training.runs import CHECKPOINT, RunFolder
 
 
 @dataclass
@@ -33,7 +33,7 @@ class Flags:
 
 
 def start(flags: Flags, folder: Path) -> subprocess.Popen:
-    command = [sys.executable, "-m", "utility.cli", "train", *flags.train.split()]
+    command = [sys.executable, "-m", "orebound.utility.cli", "train", *flags.train.split()]
     command += ["--out", str(folder), "--data", str(folder / "none")]
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 

@@ -28,13 +28,13 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from torch import Tensor, nn
 
-from agents.networks import CRAFTRL_CONVOLUTIONS, PIXEL_MEAN, PIXEL_SPREAD
-from agents.recipes.treechop import Settings
-from agents.runs import Plan
-from agents.storage import write_atomically
-from agents.training import Session, Status, train
+from orebound.agents.networks.layers import CRAFTRL_CONVOLUTIONS, PIXEL_MEAN, PIXEL_SPREAD
+from orebound.agents.recipes.treechop import Settings
+from orebound.agents.storage import write_atomically
+from orebound.agents.training.loop import Session, Status, train
+from orebound.agents.training.runs import Plan
 from orebound.task import TASKS
-from wrappers.grouping import MacroActions
+from orebound.wrappers.grouping import MacroActions
 
 WINDOW = 20  # episodes
 TICKS_PER_DECISION = 10  # about the macros' mean length

@@ -16,22 +16,22 @@ import av
 import numpy as np
 import tyro
 
-from agents import load_agent
-from agents.policies import NetworkPolicy
-from data_processing.teachers.policies import teachers
-from data_processing.teachers.sight import KIND, RANGES
+from orebound.agents import load_agent
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.data_processing.teachers.policies import teachers
+from orebound.data_processing.teachers.sight import KIND, RANGES
 from orebound.game import things
 from orebound.macro import YAW
 from orebound.sim import RULES_VERSION
 from orebound.sim.backend import Simulator
 from orebound.task import TASKS
-from wrappers.diamond import woodcutting
-from wrappers.diamond.hierarchy import woodcutter
-from wrappers.diamond.memory import Memory
-from wrappers.diamond.pointing import GRID, cell_turns
-from wrappers.programs import Policy, Questions
-from wrappers.runner import Runner
-from wrappers.seeds import evaluation_seeds
+from orebound.wrappers.diamond import woodcutting
+from orebound.wrappers.diamond.hierarchy import woodcutter
+from orebound.wrappers.diamond.memory import Memory
+from orebound.wrappers.diamond.pointing import GRID, cell_turns
+from orebound.wrappers.programs import Policy, Questions
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import evaluation_seeds
 
 SIDES = ("left", "ahead", "right")
 AHEAD = 28.2  # degrees either way: the middle quarter of the frame

@@ -26,10 +26,10 @@ import tyro
 from orebound.backends import open_backend
 from orebound.game.vocabulary import KEYS
 from orebound.task import TASKS
-from wrappers import craftrl
-from wrappers.player import Player
-from wrappers.programs import Policy, Questions, Steps, choose_macros
-from wrappers.runner import Runner
+from orebound.wrappers import craftrl
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Policy, Questions, Steps, choose_macros
+from orebound.wrappers.runner import Runner
 
 Section = Literal["steps", "cores", "scenes", "memory", "startup"]
 Rows = Iterator[tuple[str, ...]]
@@ -41,7 +41,7 @@ BATCH = 16
 WARM_UP_SEED = 0  # its job compiles, and is not timed
 WALK = 5000
 FIRST_FRAME = f"import gymnasium, orebound; gymnasium.make({DIAMOND!r}).reset(seed=0)"
-HELP = "from utility.cli import main; main()"
+HELP = "from orebound.utility.cli import main; main()"
 SCENES: dict[str, dict[str, Any]] = {
     "Any biome, by day": {},
     "Night with mobs": {"time": 18000},

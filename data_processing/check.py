@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from tqdm import tqdm
 
-from data_processing.dataset import Dataset, env_of
-from data_processing.events import find_events
-from data_processing.run import VIDEO, Run
+from orebound.data_processing.dataset import Dataset, env_of
+from orebound.data_processing.events import find_events
+from orebound.data_processing.run import VIDEO, Run
 from orebound.errors import OreboundError
 
 

@@ -5,15 +5,15 @@ It stands in for people's runs. Only its aim at trees and at its table comes fro
 
 import math
 
+from orebound.compiled import compiled, kernel
 from orebound.game import things
 from orebound.game.recipes import RECIPES
 from orebound.sim.backend import Simulator
-from orebound.sim.compiled import compiled, kernel
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import EYE_HEIGHT, World
-from wrappers.craftrl import LOOK_DOWN, PITCH, PLANK_MACROS, dig_down, make
-from wrappers.player import Player
-from wrappers.programs import Steps
+from orebound.wrappers.craftrl import LOOK_DOWN, PITCH, PLANK_MACROS, dig_down, make
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Steps
 
 LEFT, RIGHT, WALK, CHOP = range(len(PLANK_MACROS))
 TURN = 40  # degrees, as in the macros

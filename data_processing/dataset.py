@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from data_processing.reader import read_run
-from data_processing.run import ARRAYS, METADATA, VIDEO, Run
+from orebound.data_processing.reader import read_run
+from orebound.data_processing.run import ARRAYS, METADATA, VIDEO, Run
 from orebound.errors import OreboundError
 
 # The order is that of preference: the Dense envs' data repeat the plain ones' runs.

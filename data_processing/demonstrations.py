@@ -8,17 +8,17 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from data_processing import craftrl_demonstrator
-from data_processing.recorder import Recorder
-from data_processing.teachers import policies
+from orebound.data_processing import craftrl_demonstrator
+from orebound.data_processing.recorder import Recorder
+from orebound.data_processing.teachers import policies
 from orebound.errors import OreboundError
 from orebound.sim import RULES_VERSION
 from orebound.sim.backend import Simulator
 from orebound.task import TASKS, Task
-from wrappers.player import Player
-from wrappers.programs import Steps
-from wrappers.runner import Runner
-from wrappers.seeds import training_seeds
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Steps
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import training_seeds
 
 # A demonstrator is a program that is also handed the simulator, and so the ground truth.
 DEMONSTRATORS: dict[str, Callable[[Simulator, Player], Steps]] = {

@@ -11,7 +11,7 @@ from pathlib import Path, PureWindowsPath
 import pooch
 import requests
 
-from data_processing.dataset import ENV_NAME, Dataset
+from orebound.data_processing.dataset import ENV_NAME, Dataset
 from orebound.errors import OreboundError
 
 MAX_UNPACKED_BYTES = 64 << 30

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from data_processing.run import Run
+from orebound.data_processing.run import Run
 from orebound.game.recipes import RECIPES
 from orebound.game.vocabulary import COMMANDS, INVENTORY_INDEX
 from orebound.macro import COLUMNS

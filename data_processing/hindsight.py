@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from data_processing.run import Run
-from data_processing.segmentation import find_segments
+from orebound.data_processing.run import Run
+from orebound.data_processing.segmentation import find_segments
 from orebound.game.vocabulary import INVENTORY_INDEX, KEYS
 from orebound.macro import COLUMNS, PITCH, YAW, Macro
-from wrappers.diamond import hierarchy, mining, woodcutting
-from wrappers.diamond.memory import Memory
-from wrappers.diamond.tools import PICKAXES, pickaxes
-from wrappers.programs import Features
+from orebound.wrappers.diamond import hierarchy, mining, woodcutting
+from orebound.wrappers.diamond.memory import Memory
+from orebound.wrappers.diamond.tools import PICKAXES, pickaxes
+from orebound.wrappers.programs import Features
 
 WINDOW = 12  # ticks of a macro that are compared
 DEGREES_PER_KEY = 12  # a turn this far off is as wrong as one key

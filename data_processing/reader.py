@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from data_processing.npz import read_arrays
-from data_processing.run import ARRAYS, METADATA, Run
+from orebound.data_processing.npz import read_arrays
+from orebound.data_processing.run import ARRAYS, METADATA, Run
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import COMMANDS, HELD_TYPES, INVENTORY_ITEMS, KEYS
 from orebound.macro import COLUMNS, PITCH, YAW, Macro

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from data_processing.reader import LABEL_VERSION, MAX_TICKS
-from data_processing.run import VIDEO, Run
-from data_processing.video import TICKS_PER_SECOND, VideoWriter
-from data_processing.writer import WRITTEN_VERSION, write_run
 from orebound.backend import NO_CAP, Backend, Ending, Indices, Outcome
+from orebound.data_processing.reader import LABEL_VERSION, MAX_TICKS
+from orebound.data_processing.run import VIDEO, Run
+from orebound.data_processing.video import TICKS_PER_SECOND, VideoWriter
+from orebound.data_processing.writer import WRITTEN_VERSION, write_run
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import INVENTORY_ITEMS
 from orebound.macro import COLUMNS, Macro

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from data_processing.video import read_frames
+from orebound.data_processing.video import read_frames
 from orebound.errors import OreboundError
 from orebound.macro import Macro
 

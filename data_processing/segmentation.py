@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from data_processing.events import MADE_BY, Event, find_events
-from data_processing.run import Run
-from wrappers.craftrl import CRAFTED, OPTION_NAMES
+from orebound.data_processing.events import MADE_BY, Event, find_events
+from orebound.data_processing.run import Run
+from orebound.wrappers.craftrl import CRAFTED, OPTION_NAMES
 
 CHOP_TICKS, DIG_TICKS = 500, 400  # a sample stands for this much of a segment
 

@@ -5,7 +5,7 @@ import zipfile
 
 import numpy as np
 
-from data_processing.run import ARRAYS, METADATA, Run
+from orebound.data_processing.run import ARRAYS, METADATA, Run
 from orebound.game import things
 from orebound.game.vocabulary import COMMANDS, HELD_TYPES, INVENTORY_ITEMS, KEYS
 from orebound.macro import COLUMNS, PITCH, YAW

@@ -6,8 +6,8 @@ python -m examples.new_macro
 import gymnasium
 
 from orebound.macro import chain, macro
-from wrappers.craftrl import MACROS
-from wrappers.flat import Flat
+from orebound.wrappers.craftrl import MACROS
+from orebound.wrappers.flat import Flat
 
 PILLAR = chain(macro(jump=1, camera=(90, 0)), macro(4), macro(place="dirt"), macro(8))
 

@@ -4,9 +4,9 @@ orebound evaluate --agent examples.new_option:Digger --episodes 10
 """
 
 from orebound.macro import chain, macro
-from wrappers.craftrl import dig_down
-from wrappers.player import Player
-from wrappers.programs import Program, Steps
+from orebound.wrappers.craftrl import dig_down
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Program, Steps
 
 
 def forage(player: Player) -> Steps:

@@ -10,8 +10,8 @@ import gymnasium
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 
-from wrappers.craftrl import MACROS
-from wrappers.flat import Flat
+from orebound.wrappers.craftrl import MACROS
+from orebound.wrappers.flat import Flat
 
 
 def make_env() -> gymnasium.Env:

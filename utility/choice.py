@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from agents import Agent, load_agent
-from agents.outsiders import Outsider, names_an_outsider
-from agents.recipes import find_task
+from orebound.agents import Agent, load_agent
+from orebound.agents.evaluation.outsiders import Outsider, names_an_outsider
+from orebound.agents.recipes import find_task
 from orebound.arena.files import read_changes
 from orebound.errors import OreboundError
 from orebound.task import Task
-from utility import jobs
+from orebound.utility import jobs
 
 
 def agent_and_task(

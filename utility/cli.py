@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 
+from orebound.errors import OreboundError
+
 # A subcommand NAME is `main(arguments: list[str])` in utility/commands/NAME.py.
 COMMANDS = {
     "train": "train an agent, or resume a run",
@@ -25,12 +27,11 @@ def main(arguments: list[str] | None = None) -> None:
         return
     if name not in COMMANDS:
         sys.exit(f"orebound: unknown command {name!r}; the commands are {', '.join(COMMANDS)}")
-    as_program(lambda: import_module(f"utility.commands.{name}").main(rest))
+    as_program(lambda: import_module(f"orebound.utility.commands.{name}").main(rest))
 
 
 def as_program(job: Callable[[], object]) -> None:
     """Run a job as a whole process: SIGTERM is as Ctrl-C, and a user's error is one line."""
-    from orebound.errors import OreboundError  # `import orebound` is too slow for --help
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

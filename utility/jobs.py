@@ -10,13 +10,13 @@ from typing import Any
 import torch
 from tqdm import tqdm
 
-from agents import Agent, load_agent
-from agents.agent import PRETRAINED
-from agents.cluster import join_cluster
-from agents.evaluation import Trial, evaluate, summarise
-from agents.recipes import game_of
-from agents.runs import Plan, RunFolder
-from agents.training import Session, Status, train
+from orebound.agents import Agent, load_agent
+from orebound.agents.agent import PRETRAINED
+from orebound.agents.algorithms.cluster import join_cluster
+from orebound.agents.evaluation.scoring import Trial, evaluate, summarise
+from orebound.agents.recipes import game_of
+from orebound.agents.training.loop import Session, Status, train
+from orebound.agents.training.runs import Plan, RunFolder
 from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.task import Task
@@ -64,7 +64,7 @@ def run_training(
             if progress:
                 progress(status.fraction)
 
-        log, handler = logging.getLogger("agents"), _AboveTheBar()
+        log, handler = logging.getLogger("orebound"), _AboveTheBar()
         log.setLevel(logging.INFO)
         log.addHandler(handler)
         try:

@@ -18,6 +18,6 @@ done
 export OREBOUND_BACKEND=${OREBOUND_BACKEND:-minerl}
 export MINERL_GYM_ENV=${MINERL_GYM_ENV:-MineRLObtainDiamond-v0}
 if [[ -n $needs_data ]]; then
-    "$python" -m utility.cli data download
+    "$python" -m orebound.utility.cli data download
 fi
 exec "$python" "$script"

@@ -1,14 +1,14 @@
 """What train.py and test.py do: all that they need is in the MINERL_* variables."""
 
-from agents.cluster import join_cluster
-from agents.evaluation import Trial
-from agents.recipes import find_task
-from agents.runs import Plan, RunFolder
-from agents.training import Session
+from orebound.agents.algorithms.cluster import join_cluster
+from orebound.agents.evaluation.scoring import Trial
+from orebound.agents.recipes import find_task
+from orebound.agents.training.loop import Session
+from orebound.agents.training.runs import Plan, RunFolder
 from orebound.backend import backend_name
-from utility import jobs
-from utility.jobs import TRAIN, Progress
-from utility.variables import DEFAULT_STEPS, read_variables
+from orebound.utility import jobs
+from orebound.utility.jobs import TRAIN, Progress
+from orebound.utility.variables import DEFAULT_STEPS, read_variables
 
 _SET_BY_VARIABLES = ("task", "steps", "backend")
 

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from agents.recipes import ENVS
+from orebound.agents.recipes import ENVS
 from orebound.errors import OreboundError
 
 DEFAULT_STEPS = 8_000_000

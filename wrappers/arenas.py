@@ -1,7 +1,7 @@
 """Programs for any arena."""
 
-from wrappers.player import Player
-from wrappers.programs import Ask, Features, Policy, Steps
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Features, Policy, Steps
 
 
 def features_of(player: Player) -> Features:

@@ -7,8 +7,16 @@ import numpy as np
 
 from orebound.game.vocabulary import INVENTORY_INDEX
 from orebound.macro import Macro, chain, macro
-from wrappers.player import Player
-from wrappers.programs import Ask, Features, Policy, Program, Steps, choose_macros, choose_options
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import (
+    Ask,
+    Features,
+    Policy,
+    Program,
+    Steps,
+    choose_macros,
+    choose_options,
+)
 
 PITCH = 30
 LOOK_DOWN = macro(camera=(PITCH, 0))  # an episode's first tick

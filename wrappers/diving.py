@@ -11,8 +11,8 @@ from orebound.arena.senses import FULL_AIR
 from orebound.arena.sight import EYE_HEIGHT, Sighting, in_sight
 from orebound.game import things
 from orebound.macro import FORWARD, JUMP, YAW
-from wrappers.player import Player
-from wrappers.programs import Ask, Features, Mask, Policy, Program, Steps, choose_options
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Features, Mask, Policy, Program, Steps, choose_options
 
 TARGETS = 6  # the nearest resources, among which the meta-controller picks
 TARGET_WIDTH, SELF_WIDTH = 8, 9

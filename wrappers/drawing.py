@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wrappers.programs import Questions
+from orebound.wrappers.programs import Questions
 
 
 def draw(weights: np.ndarray, questions: Questions) -> NDArray[np.int64]:

@@ -9,7 +9,7 @@ from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker
 from orebound.envs.single import OreboundEnv
 from orebound.errors import OreboundError
 from orebound.macro import Macro, to_action
-from wrappers.craftrl import LOOK_DOWN, MACROS
+from orebound.wrappers.craftrl import LOOK_DOWN, MACROS
 
 Step = tuple[Any, float, bool, bool, dict[str, Any]]
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from orebound.backend import Ending
 from orebound.macro import Macro
-from wrappers.player import Player
+from orebound.wrappers.player import Player
 
 Frames = NDArray[np.uint8]
 Features = NDArray[np.float32]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from orebound.game.vocabulary import INVENTORY_ITEMS, MILESTONE_REWARDS
-from wrappers.player import Player
+from orebound.wrappers.player import Player
 
 Score = Callable[[Player], float]
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from orebound.backend import NO_CAP, Backend, Ending, Outcome
 from orebound.macro import Macro
-from wrappers.player import Episode, Player
-from wrappers.programs import Ask, Frames, Policy, Program, Questions, Steps
+from orebound.wrappers.player import Episode, Player
+from orebound.wrappers.programs import Ask, Frames, Policy, Program, Questions, Steps
 
 
 class Runner:

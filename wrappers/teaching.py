@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wrappers.drawing import draw
-from wrappers.programs import Policy, Questions
+from orebound.wrappers.drawing import draw
+from orebound.wrappers.programs import Policy, Questions
 
 
 class Advice(NamedTuple):

@@ -9,8 +9,8 @@ from orebound.arena.layout import MOBS
 from orebound.arena.match import Match
 from orebound.arena.observations import ahead_and_left
 from orebound.arena.senses import Body
-from wrappers.player import Player
-from wrappers.programs import Ask, Features, Policy, Steps
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Features, Policy, Steps
 
 REMEMBERED = 4  # of its own latest actions
 MOBS_TOLD = 2

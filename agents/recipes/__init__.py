@@ -8,7 +8,7 @@ from orebound.errors import OreboundError
 from orebound.task import TASKS, Task
 
 if TYPE_CHECKING:
-    from agents.recipe import Recipe
+    from orebound.agents.recipes.recipe import Recipe
 
 # For each game and recipe name, the module here that defines RECIPE or, where that depends on the
 # task file, `recipe(task)`. `module:function` names another. A game's first is its default.

@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Any, Literal
 import torch
 from torch import Tensor, nn
 
-from agents.dqn import DQN, DQNSettings, GreedyPolicy, QNetwork
-from agents.encoders import ArenaEncoder
-from agents.networks import CRAFTRL_CONVOLUTIONS, ActorCritic, mlp
-from agents.policies import NetworkPolicy
-from agents.ppo import PPO, PPOSettings
-from agents.recipe import Recipe, Stage
-from agents.settings import require
+from orebound.agents.algorithms.dqn import DQN, DQNSettings, GreedyPolicy, QNetwork
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks.encoders import ArenaEncoder
+from orebound.agents.networks.layers import CRAFTRL_CONVOLUTIONS, ActorCritic, mlp
+from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.settings import require
 from orebound.arena.description import Arena
 from orebound.arena.observations import encode
 from orebound.errors import OreboundError
 from orebound.task import Task
-from wrappers.arenas import choose_actions, features_of
+from orebound.wrappers.arenas import choose_actions, features_of
 
 if TYPE_CHECKING:
-    from agents.training import Training
+    from orebound.agents.training.loop import Training
 
 ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "elu": nn.ELU, "gelu": nn.GELU}
 MAX_WIDTH, MAX_LAYERS = 8192, 32

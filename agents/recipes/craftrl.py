@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 
 from torch import nn
 
-from agents.cloning import CloningSettings, Examples, clone
-from agents.networks import ActorCritic, mlp
-from agents.policies import NetworkPolicy
-from agents.ppo import PPO, PPOSettings
-from agents.recipe import Recipe, Stage
-from agents.recipes.treechop import chop_network
-from agents.settings import require
-from data_processing.segmentation import craftrl_samples
-from wrappers.craftrl import META_ITEMS, OPTION_NAMES, chopper, hierarchy, meta_features
-from wrappers.programs import Program
-from wrappers.rewards import dense_score
+from orebound.agents.algorithms.cloning import CloningSettings, Examples, clone
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks.layers import ActorCritic, mlp
+from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.recipes.treechop import chop_network
+from orebound.agents.settings import require
+from orebound.data_processing.segmentation import craftrl_samples
+from orebound.wrappers.craftrl import META_ITEMS, OPTION_NAMES, chopper, hierarchy, meta_features
+from orebound.wrappers.programs import Program
+from orebound.wrappers.rewards import dense_score
 
 if TYPE_CHECKING:
-    from agents.training import Training
+    from orebound.agents.training.loop import Training
 
 CLASS_WEIGHTS = (1, 1, 10, 10, 10)  # crafts are rare among the samples
 CHOP_PPO = PPOSettings(

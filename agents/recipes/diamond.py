@@ -13,25 +13,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from torch import nn
 
-from agents.cloning import CloningSettings, Examples, clone
-from agents.dagger import Dagger, DaggerSettings
-from agents.decisive import DecisivePolicy
-from agents.demonstrations import TICKS_PER_RECORDING
-from agents.networks import ActorCritic, mlp
-from agents.pointer import PointerNetwork
-from agents.policies import NetworkPolicy
-from agents.ppo import PPO, PPOSettings
-from agents.recipe import Recipe, Stage
-from agents.settings import require
-from data_processing import hindsight
+from orebound.agents.algorithms.cloning import CloningSettings, Examples, clone
+from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
+from orebound.agents.algorithms.decisive import DecisivePolicy
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks.layers import ActorCritic, mlp
+from orebound.agents.networks.pointer import PointerNetwork
+from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.settings import require
+from orebound.agents.training.demonstrations import TICKS_PER_RECORDING
 from orebound.backend import Backend
-from wrappers.diamond import hierarchy, mining, woodcutting
-from wrappers.diamond.pointing import CELLS, HEADINGS, SIGHTS
-from wrappers.programs import Program
-from wrappers.rewards import dense_score
+from orebound.data_processing import hindsight
+from orebound.wrappers.diamond import hierarchy, mining, woodcutting
+from orebound.wrappers.diamond.pointing import CELLS, HEADINGS, SIGHTS
+from orebound.wrappers.programs import Program
+from orebound.wrappers.rewards import dense_score
 
 if TYPE_CHECKING:
-    from agents.training import Training
+    from orebound.agents.training.loop import Training
 
 CHOP_SHARE, MINE_SHARE, META_SHARE = 0.17, 0.78, 0.05
 CHOP_DAGGER = DaggerSettings(replays=7, memory=50_000)
@@ -119,7 +119,7 @@ def _worlds(training: "Training", share: float, episode_ticks: int) -> closing[B
 
 
 def _student(training: "Training", backend: Any, name: str) -> Dagger:
-    from data_processing.teachers.policies import teachers  # loads the simulator
+    from orebound.data_processing.teachers.policies import teachers  # loads the simulator
 
     settings = getattr(training.settings, f"{name}_dagger")
     return Dagger(_policy(training, name), teachers(backend)[name], settings, training.cluster)

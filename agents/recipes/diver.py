@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 import torch
 from torch import Tensor, nn
 
-from agents.networks import ActorCritic, mlp
-from agents.policies import NetworkPolicy
-from agents.ppo import PPO, PPOSettings
-from agents.recipe import Recipe, Stage
-from agents.settings import require
-from wrappers import diving
-from wrappers.diving import SELF_WIDTH, TARGET_WIDTH, TARGETS
-from wrappers.player import Player
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks.layers import ActorCritic, mlp
+from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.settings import require
+from orebound.wrappers import diving
+from orebound.wrappers.diving import SELF_WIDTH, TARGET_WIDTH, TARGETS
+from orebound.wrappers.player import Player
 
 if TYPE_CHECKING:
-    from agents.training import Training
+    from orebound.agents.training.loop import Training
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from agents.dqn import DQNSettings
-from agents.ppo import PPOSettings
-from agents.recipe import Recipe
-from agents.recipes import arena
+from orebound.agents.algorithms.dqn import DQNSettings
+from orebound.agents.algorithms.ppo import PPOSettings
+from orebound.agents.recipes import arena
+from orebound.agents.recipes.recipe import Recipe
 from orebound.task import Task
 
 

@@ -9,17 +9,17 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from agents.dagger import Dagger, DaggerSettings
-from agents.maths import Floats
-from agents.policies import NetworkPolicy
-from agents.recipe import Recipe, Stage
-from agents.settings import require
-from wrappers.golem.reference import Reference
-from wrappers.golem.targets import PLANES, explore
-from wrappers.programs import Program, Questions
+from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
+from orebound.agents.algorithms.maths import Floats
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.settings import require
+from orebound.wrappers.golem.reference import Reference
+from orebound.wrappers.golem.targets import PLANES, explore
+from orebound.wrappers.programs import Program, Questions
 
 if TYPE_CHECKING:
-    from agents.training import Training
+    from orebound.agents.training.loop import Training
 
 STEPS = 360_000
 DAGGER = DaggerSettings(memory=30_000, replays=1.5, minibatch=64, learning_rate=4e-3)

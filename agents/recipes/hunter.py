@@ -11,21 +11,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 from torch import Tensor, nn
 
-from agents.dagger import Dagger, DaggerSettings
-from agents.encoders import ArenaEncoder
-from agents.networks import ActorCritic, mlp
-from agents.policies import NetworkPolicy
-from agents.ppo import PPO, PPOSettings
-from agents.recipe import Recipe, Stage
-from agents.recipes.arena import arena_of, interface
-from agents.settings import require
+from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks.encoders import ArenaEncoder
+from orebound.agents.networks.layers import ActorCritic, mlp
+from orebound.agents.recipes.arena import arena_of, interface
+from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.settings import require
 from orebound.task import Task
-from wrappers import zombies
-from wrappers.programs import Program, Questions
-from wrappers.teaching import Advice, Teacher
+from orebound.wrappers import zombies
+from orebound.wrappers.programs import Program, Questions
+from orebound.wrappers.teaching import Advice, Teacher
 
 if TYPE_CHECKING:
-    from agents.training import Training
+    from orebound.agents.training.loop import Training
 
 CONVOLUTIONS = ((16, 6, 3), (32, 4, 2), (32, 3, 2))
 

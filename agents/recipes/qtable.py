@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, Any
 
 from torch import nn
 
-from agents.recipe import Recipe, Stage
-from agents.runs import MEMORY
-from agents.settings import require
-from agents.storage import write_atomically
-from agents.tables import Memory
-from agents.two_tables import LastMap, TableLearner, TableSettings, TwoTables
+from orebound.agents.algorithms.tables import Memory
+from orebound.agents.algorithms.two_tables import LastMap, TableLearner, TableSettings, TwoTables
+from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.settings import require
+from orebound.agents.storage import write_atomically
+from orebound.agents.training.runs import MEMORY
 from orebound.arena.referee import Referee
 from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.golem.arena import GolemArena
 from orebound.golem.generator import DIFFICULTIES, random_map
 from orebound.golem.maps import Map, parse_map
-from wrappers.player import Player
-from wrappers.programs import Frames, Program
-from wrappers.seeds import FIRST_TRAINING_SEED, training_seeds
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Frames, Program
+from orebound.wrappers.seeds import FIRST_TRAINING_SEED, training_seeds
 
 if TYPE_CHECKING:
-    from agents.training import Training
+    from orebound.agents.training.loop import Training
 
 STEPS = 100_000
 FIRST_MAP = random_map(FIRST_TRAINING_SEED, DIFFICULTIES["easy"])

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from torch import nn
 
-from agents.networks import ActorCritic, FrameEncoder, mlp
-from agents.policies import NetworkPolicy
-from agents.ppo import PPO, PPOSettings
-from agents.recipe import Recipe, Stage
-from agents.settings import require
-from wrappers.craftrl import MACROS, MIRROR_IMAGE, chopper
-from wrappers.programs import Program
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks.layers import ActorCritic, FrameEncoder, mlp
+from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.settings import require
+from orebound.wrappers.craftrl import MACROS, MIRROR_IMAGE, chopper
+from orebound.wrappers.programs import Program
 
 if TYPE_CHECKING:
-    from agents.training import Training
+    from orebound.agents.training.loop import Training
 
 # An axe fells a log in a few ticks, so the long attack must pay for its length: gamma is per tick.
 CHOP_PPO = PPOSettings(

@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from agents.dqn import DQNSettings
-from agents.encoders import ArenaEncoder, Autoencoder, Reconstructor, ResNet50
-from agents.recipe import Recipe, Stage
-from agents.recipes import arena
-from agents.settings import require
+from orebound.agents.algorithms.dqn import DQNSettings
+from orebound.agents.networks.encoders import ArenaEncoder, Autoencoder, Reconstructor, ResNet50
+from orebound.agents.recipes import arena
+from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.settings import require
 from orebound.task import Task
-from wrappers.arenas import choose_actions
+from orebound.wrappers.arenas import choose_actions
 
 if TYPE_CHECKING:
-    from agents.training import Training
+    from orebound.agents.training.loop import Training
 
 CONVOLUTIONS = ((32, 3, 3), (64, 2, 2), (128, 2, 1))
 STEPS = 500_000

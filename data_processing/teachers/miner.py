@@ -5,15 +5,15 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from data_processing.teachers.sight import NEVER, describe, look_along, teacher_kernel
+from orebound.compiled import compiled, kernel
+from orebound.data_processing.teachers.sight import NEVER, describe, look_along
 from orebound.game import things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.aim import Hit
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.light import sky_light
 from orebound.sim.world.state import World
-from wrappers.diamond import mining
-from wrappers.diamond.pointing import CELLS, cell_turns
+from orebound.wrappers.diamond import mining
+from orebound.wrappers.diamond.pointing import CELLS, cell_turns
 
 Scores = NDArray[np.float32]
 
@@ -23,7 +23,7 @@ _STRAIGHT = np.zeros(2)
 _AXES = ((0, 1), (-1, 0), (0, -1), (1, 0))  # (dx, dz) of each quarter turn of yaw
 
 
-@teacher_kernel
+@kernel
 def advise(
     worlds: np.ndarray,
     indices: NDArray[np.int64],

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from wrappers.diamond.hierarchy import counts_of, planks_worth
-from wrappers.player import Player
+from orebound.wrappers.diamond.hierarchy import counts_of, planks_worth
+from orebound.wrappers.player import Player
 
 PATIENCE = 200  # ticks without a gain, after which it tries another way
 TORCH_TICKS = 250

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from data_processing.teachers import miner, woodcutter
-from data_processing.teachers.planner import option_odds
-from data_processing.teachers.sight import NEVER
+from orebound.data_processing.teachers import miner, woodcutter
+from orebound.data_processing.teachers.planner import option_odds
+from orebound.data_processing.teachers.sight import NEVER
 from orebound.sim.backend import Simulator
-from wrappers.diamond import mining, woodcutting
-from wrappers.diamond.hierarchy import OPTION_NAMES, hierarchy
-from wrappers.diamond.pointing import CELLS
-from wrappers.player import Player
-from wrappers.programs import Questions, Steps
-from wrappers.teaching import Advice, Teacher
+from orebound.wrappers.diamond import mining, woodcutting
+from orebound.wrappers.diamond.hierarchy import OPTION_NAMES, hierarchy
+from orebound.wrappers.diamond.pointing import CELLS
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Questions, Steps
+from orebound.wrappers.teaching import Advice, Teacher
 
 
 class FrameTeacher(Teacher):

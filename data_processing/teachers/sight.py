@@ -1,18 +1,15 @@
 """What lies behind each cell of the frame."""
 
 import math
-import zlib
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.compiled import Function, compiled, kernel
 from orebound.sim.rules.aim import Hit, eye_of, first_block, gaze
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import World
-from wrappers import diamond
 
 NEVER = -30.0  # the score of an action that a teacher would not take
 
@@ -29,13 +26,6 @@ _KINDS = (
 KIND = np.select(_KINDS, range(1, len(_KINDS) + 1), 0)
 NEAR, FAR = 1.5, 3.0  # and whether it is nearer than each of these
 RANGES = 3
-
-
-def teacher_kernel(function: Function) -> Function:
-    """Compiled afresh when the options change: their actions' numbers are built into it."""
-    files = sorted(Path(diamond.__file__).parent.glob("*.py"))
-    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, files)))}"
-    return kernel(function)
 
 
 @compiled

@@ -5,14 +5,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from data_processing.teachers.sight import NEVER, describe, look_along, teacher_kernel
+from orebound.compiled import compiled, kernel
+from orebound.data_processing.teachers.sight import NEVER, describe, look_along
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.aim import BLOCK_REACH, eye_of, first_block, gaze
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import World
-from wrappers.diamond.pointing import CELLS, HEADINGS, cell_turns, heading_turns
-from wrappers.diamond.woodcutting import CHOP, CLEAR, CLIMB, LOOK_ROUND, PITCH, RUN, STEP
+from orebound.wrappers.diamond.pointing import CELLS, HEADINGS, cell_turns, heading_turns
+from orebound.wrappers.diamond.woodcutting import CHOP, CLEAR, CLIMB, LOOK_ROUND, PITCH, RUN, STEP
 
 Scores = NDArray[np.float32]
 
@@ -24,7 +24,7 @@ FREE, WALL, HEDGE, DANGER = range(4)
 _NO_TREE = 99.0
 
 
-@teacher_kernel
+@kernel
 def advise(
     worlds: np.ndarray,
     indices: NDArray[np.int64],

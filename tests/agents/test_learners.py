@@ -7,16 +7,16 @@ import pytest
 import torch
 from toy import ToyBackend
 
-from agents.cloning import CloningSettings, Examples, clone
-from agents.cluster import join_cluster
-from agents.networks import ActorCritic, FrameEncoder, mlp
-from agents.policies import NetworkPolicy
-from agents.ppo import PPO, PPOSettings
-from agents.recipes.treechop import chop_network
+from orebound.agents.algorithms.cloning import CloningSettings, Examples, clone
+from orebound.agents.algorithms.cluster import join_cluster
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks.layers import ActorCritic, FrameEncoder, mlp
+from orebound.agents.recipes.treechop import chop_network
 from orebound.macro import YAW, macro
-from wrappers.craftrl import MACROS, MIRROR_IMAGE
-from wrappers.programs import Ask
-from wrappers.runner import Runner
+from orebound.wrappers.craftrl import MACROS, MIRROR_IMAGE
+from orebound.wrappers.programs import Ask
+from orebound.wrappers.runner import Runner
 
 FAST = PPOSettings(
     decisions=128, minibatch=64, epochs=3, learning_rate=1e-2, gamma=0.5, clip=0.2, entropy_weight=0

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
-from agents import maths
-from wrappers.drawing import sample
+from orebound.agents.algorithms import maths
+from orebound.wrappers.drawing import sample
 
 
 def test_advantages_on_known_values():

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from toy import ToyBackend
 
-from agents import load_agent, training, worlds
-from agents.evaluation import Trial, evaluate
-from agents.runs import Plan, RunFolder
-from agents.training import Session, train
+from orebound.agents import load_agent, training, worlds
+from orebound.agents.evaluation.scoring import Trial, evaluate
+from orebound.agents.training.loop import Session, train
+from orebound.agents.training.runs import Plan, RunFolder
 from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.task import TASKS

@@ -7,18 +7,19 @@ import numpy as np
 import pytest
 import torch
 
-from agents import Agent, encoders, load_agent
-from agents.agent import PRETRAINED
-from agents.replay import Replay
-from agents.runs import Plan
-from agents.training import Session, train
+from orebound.agents import Agent, load_agent
+from orebound.agents.agent import PRETRAINED
+from orebound.agents.algorithms.replay import Replay
+from orebound.agents.networks import encoders
+from orebound.agents.training.loop import Session, train
+from orebound.agents.training.runs import Plan
 from orebound.arena.files import arena_task
 from orebound.backends import open_backend
-from utility.cli import main
-from wrappers.diving import dive_by_script
-from wrappers.programs import Questions
-from wrappers.runner import Runner
-from wrappers.zombies import fight_by_script, spin
+from orebound.utility.cli import main
+from orebound.wrappers.diving import dive_by_script
+from orebound.wrappers.programs import Questions
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.zombies import fight_by_script, spin
 
 CORRIDOR = """
 player.at = [0.5, 1, 0.5]

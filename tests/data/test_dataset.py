@@ -1,9 +1,9 @@
 import pytest
 from made_runs import DIAMOND, arrays, save
 
-from data_processing.dataset import Dataset
+from orebound.data_processing.dataset import Dataset
 from orebound.errors import OreboundError
-from utility.cli import main
+from orebound.utility.cli import main
 
 RUN = "v3_a-1_0-20"
 

@@ -5,18 +5,18 @@ import numpy as np
 import pytest
 from made_runs import DIAMOND
 
-from data_processing.dataset import Dataset
-from data_processing.demonstrations import record_demonstrations
-from data_processing.reader import read_run
-from data_processing.segmentation import craftrl_samples
+from orebound.data_processing.dataset import Dataset
+from orebound.data_processing.demonstrations import record_demonstrations
+from orebound.data_processing.reader import read_run
+from orebound.data_processing.segmentation import craftrl_samples
 from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS
 from orebound.macro import from_action
 from orebound.sim import RULES_VERSION
 from orebound.sim.backend import Simulator
 from orebound.task import TASKS
-from utility.cli import main
-from wrappers.craftrl import OPTION_NAMES
-from wrappers.seeds import FIRST_TRAINING_SEED
+from orebound.utility.cli import main
+from orebound.wrappers.craftrl import OPTION_NAMES
+from orebound.wrappers.seeds import FIRST_TRAINING_SEED
 
 EPISODES = 5
 

@@ -7,11 +7,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from made_runs import DIAMOND, save
 
-from data_processing import download as module
-from data_processing.dataset import Dataset
-from data_processing.download import download
+from orebound.data_processing import download as module
+from orebound.data_processing.dataset import Dataset
+from orebound.data_processing.download import download
 from orebound.errors import OreboundError
-from utility.cli import main
+from orebound.utility.cli import main
 
 RUN = "v3_a-1_0-20"
 

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_runs import arrays, save
 
-from data_processing import npz
-from data_processing.dataset import Dataset
-from data_processing.events import find_events
-from data_processing.reader import read_run
-from data_processing.video import VideoWriter, read_frames
+from orebound.data_processing import npz
+from orebound.data_processing.dataset import Dataset
+from orebound.data_processing.events import find_events
+from orebound.data_processing.reader import read_run
+from orebound.data_processing.video import VideoWriter, read_frames
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX
 from orebound.macro import ATTACK, chain, macro

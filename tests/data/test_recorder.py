@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from toy import ToyBackend
 
-from data_processing.dataset import Dataset
-from data_processing.reader import read_run
-from data_processing.recorder import Recorder
 from orebound.backend import Ending
+from orebound.data_processing.dataset import Dataset
+from orebound.data_processing.reader import read_run
+from orebound.data_processing.recorder import Recorder
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import INVENTORY_INDEX
 from orebound.macro import chain, macro

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from data_processing.events import MADE_BY, Event, find_events
-from data_processing.run import Run
-from data_processing.segmentation import craftrl_samples, find_segments
+from orebound.data_processing.events import MADE_BY, Event, find_events
+from orebound.data_processing.run import Run
+from orebound.data_processing.segmentation import craftrl_samples, find_segments
 from orebound.game.recipes import RECIPES
 from orebound.game.vocabulary import INVENTORY_INDEX, INVENTORY_ITEMS
 from orebound.macro import macro
-from wrappers.craftrl import OPTION_NAMES
+from orebound.wrappers.craftrl import OPTION_NAMES
 
 
 class Story:

@@ -4,11 +4,11 @@ from sandbox import Sandbox, block
 
 from orebound.macro import PITCH, YAW
 from orebound.sim.rules.aim import gaze
-from wrappers.diamond import crafting, hierarchy, mining, woodcutting
-from wrappers.diamond.memory import Memory
-from wrappers.diamond.pointing import GRID, cell_turns
-from wrappers.player import Player
-from wrappers.programs import Ask
+from orebound.wrappers.diamond import crafting, hierarchy, mining, woodcutting
+from orebound.wrappers.diamond.memory import Memory
+from orebound.wrappers.diamond.pointing import GRID, cell_turns
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask
 
 ROCK = ["stone", -20, 10, -20, 20, 20, 20]
 TUNNEL = ROCK, ["air", 0, 10, -5, 0, 11, 0]

@@ -5,29 +5,29 @@ import numpy as np
 import pytest
 import torch
 
-from agents import load_agent
-from agents.agent import PRETRAINED
-from agents.cloning import CloningSettings
-from agents.cluster import join_cluster
-from agents.dagger import Dagger, DaggerSettings
-from agents.decisive import DecisivePolicy
-from agents.pointer import PointerNetwork
-from agents.recipes import diamond
-from agents.runs import Plan
-from agents.training import Session, train
-from data_processing import hindsight
-from data_processing.run import Run
-from data_processing.teachers.policies import teachers
+from orebound.agents import load_agent
+from orebound.agents.agent import PRETRAINED
+from orebound.agents.algorithms.cloning import CloningSettings
+from orebound.agents.algorithms.cluster import join_cluster
+from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
+from orebound.agents.algorithms.decisive import DecisivePolicy
+from orebound.agents.networks.pointer import PointerNetwork
+from orebound.agents.recipes import diamond
+from orebound.agents.training.loop import Session, train
+from orebound.agents.training.runs import Plan
+from orebound.data_processing import hindsight
+from orebound.data_processing.run import Run
+from orebound.data_processing.teachers.policies import teachers
 from orebound.macro import chain, macro
 from orebound.sim.backend import Simulator
 from orebound.task import TASKS
-from wrappers.diamond import hierarchy
-from wrappers.diamond.pointing import CELLS, GRID, SIGHTS
-from wrappers.player import Player
-from wrappers.programs import Ask, Questions
-from wrappers.runner import Runner
-from wrappers.seeds import evaluation_seeds
-from wrappers.teaching import Advice, Teacher
+from orebound.wrappers.diamond import hierarchy
+from orebound.wrappers.diamond.pointing import CELLS, GRID, SIGHTS
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Questions
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import evaluation_seeds
+from orebound.wrappers.teaching import Advice, Teacher
 
 DIAMOND = TASKS["ObtainDiamond"]
 

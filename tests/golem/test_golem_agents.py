@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from agents import load_agent
-from agents.agent import PRETRAINED, Agent, Origin
-from agents.evaluation import Trial, evaluate
-from agents.recipes.qtable import Settings
-from agents.tables import Memory, Sample, Table
-from agents.two_tables import LastMap, TwoTables
 from benchmarks.golem import play, teach
+from orebound.agents import load_agent
+from orebound.agents.agent import PRETRAINED, Agent, Origin
+from orebound.agents.algorithms.tables import Memory, Sample, Table
+from orebound.agents.algorithms.two_tables import LastMap, TwoTables
+from orebound.agents.evaluation.scoring import Trial, evaluate
+from orebound.agents.recipes.qtable import Settings
 from orebound.arena.files import arena_task
 from orebound.errors import OreboundError
 from orebound.golem.generator import random_map
@@ -16,10 +16,10 @@ from orebound.golem.inference import needs_guess
 from orebound.golem.maps import parse_map, write_map
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import ACTIONS, Attempt
-from utility.commands import evaluate as evaluate_command
-from utility.commands import train as train_command
-from wrappers.golem.targets import view
-from wrappers.golem.window import state_key
+from orebound.utility.commands import evaluate as evaluate_command
+from orebound.utility.commands import train as train_command
+from orebound.wrappers.golem.targets import view
+from orebound.wrappers.golem.window import state_key
 
 KEY = "W U U W S C W C C"
 GOLEM = arena_task("golem")

@@ -21,9 +21,9 @@ from orebound.golem.rules import (
     Attempt,
     allowed_actions,
 )
-from wrappers.golem.reference import Reference, target_costs
-from wrappers.golem.targets import explore, target_actions
-from wrappers.runner import Runner
+from orebound.wrappers.golem.reference import Reference, target_costs
+from orebound.wrappers.golem.targets import explore, target_actions
+from orebound.wrappers.runner import Runner
 
 
 def chart(*rows):

@@ -54,7 +54,7 @@ def serve(monkeypatch):
 @pytest.fixture(scope="session")
 def served_port():
     """The command itself, in a process of its own."""
-    command = [sys.executable, "-m", "utility.cli", "serve", "--port", "0"]
+    command = [sys.executable, "-m", "orebound.utility.cli", "serve", "--port", "0"]
     root = Path(__file__).parents[2]
     with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as process:
         try:

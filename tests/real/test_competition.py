@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 from faults import FAULTS, Saboteur
 
-from agents import load_agent
-from data_processing.demonstrations import record_demonstrations
+from orebound.agents import load_agent
+from orebound.data_processing.demonstrations import record_demonstrations
 from orebound.errors import OreboundError
 from orebound.real.env_backend import EnvBackend
-from utility import submission
+from orebound.utility import submission
 
 ROOT = Path(__file__).parents[2]
 BUDGET = 600

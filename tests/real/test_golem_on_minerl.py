@@ -5,9 +5,9 @@ from functools import partial
 
 from orebound.arena.files import arena_task
 from orebound.backends import open_backend
-from wrappers.golem.reference import Reference
-from wrappers.golem.targets import explore
-from wrappers.runner import Runner
+from orebound.wrappers.golem.reference import Reference
+from orebound.wrappers.golem.targets import explore
+from orebound.wrappers.runner import Runner
 
 MAP = "GolemGlobe_map:small encoding=1\nBBBPT\nBBGBB\nEBBBG\n"
 

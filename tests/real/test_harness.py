@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 
 from orebound.errors import OreboundError
-from utility import harness
+from orebound.utility import harness
 
 ROOT = Path(__file__).parents[2]
 
@@ -52,7 +52,7 @@ def test_an_unknown_stage_is_named():
 @pytest.mark.parametrize(
     ("command", "runs"),
     [
-        (["train_locally.sh"], ["-m utility.cli data download", "train.py"]),
+        (["train_locally.sh"], ["-m orebound.utility.cli data download", "train.py"]),
         (["train_locally.sh", "--verbose", "--no-data"], ["train.py"]),
         (["evaluation_locally.sh"], ["test.py"]),
     ],

@@ -15,7 +15,7 @@ from orebound.errors import OreboundError
 from orebound.macro import macro
 from orebound.real.backend import MineRLBackend
 from orebound.task import TASKS
-from utility import cli
+from orebound.utility import cli
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in is a shell script")
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from orebound.sim.compiled import kernel
+from orebound.compiled import kernel
 from orebound.sim.render.camera import Camera
 from orebound.sim.render.film import DEPTH_UNIT, HIT_SHIFT, TILE_HEIGHT
 from orebound.sim.world.cells import set_block

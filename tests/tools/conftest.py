@@ -3,10 +3,10 @@ import signal
 import pytest
 import torch
 
-from agents import Agent
-from agents.agent import Origin
-from agents.recipes.craftrl import Settings
-from utility import cli
+from orebound.agents import Agent
+from orebound.agents.agent import Origin
+from orebound.agents.recipes.craftrl import Settings
+from orebound.utility import cli
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ import gymnasium
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
-from agents.evaluation import Trial, evaluate
-from agents.outsiders import Outsider
-from agents.recipes import find_task
 from examples import new_macro, stable_baselines
 from examples.own_agent import Puncher
+from orebound.agents.evaluation.outsiders import Outsider
+from orebound.agents.evaluation.scoring import Trial, evaluate
+from orebound.agents.recipes import find_task
 from orebound.errors import OreboundError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

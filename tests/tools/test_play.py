@@ -2,9 +2,9 @@ import pygame
 import pytest
 from pygame.event import Event
 
-from agents.demonstrations import read_or_record
+from orebound.agents.training.demonstrations import read_or_record
 from orebound.macro import to_action
-from utility.viewer.window import Window
+from orebound.utility.viewer.window import Window
 
 
 def key(code, down=True):

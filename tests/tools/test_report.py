@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from agents import intervals
-from agents.evaluation import Trial
-from agents.logbook import Logbook
+from orebound.agents.evaluation import intervals
+from orebound.agents.evaluation.scoring import Trial
+from orebound.agents.training.logbook import Logbook
 from orebound.backend import Ending
-from utility.report import charts, records
-from utility.report.page import build_page
-from wrappers.player import Episode
+from orebound.utility.report import charts, records
+from orebound.utility.report.page import build_page
+from orebound.wrappers.player import Episode
 
 
 def log_training(folder, episodes=30):

@@ -7,9 +7,9 @@ from PIL import Image
 from toy import ToyBackend
 
 from orebound.macro import macro
-from utility.viewer import film
-from utility.viewer.screen import Screen
-from utility.viewer.spectator import Spectator
+from orebound.utility.viewer import film
+from orebound.utility.viewer.screen import Screen
+from orebound.utility.viewer.spectator import Spectator
 
 
 def late_chopper(player):

@@ -5,9 +5,9 @@ import json
 import sys
 from pathlib import Path
 
-from agents.cluster import Cluster, join_cluster
+from orebound.agents.algorithms.cluster import Cluster, join_cluster
 from orebound.sim.backend import Simulator
-from utility import cli
+from orebound.utility import cli
 
 notes = {"ticks": 0, "seeds": [], "weights": []}
 reset, run, share_weights = Simulator.reset, Simulator.run, Cluster.share_weights

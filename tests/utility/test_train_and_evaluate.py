@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from agents import load_agent
-from agents.runs import RunFolder
+from orebound.agents import load_agent
+from orebound.agents.training.runs import RunFolder
 from orebound.errors import OreboundError
-from utility import cli, submission
-from utility.variables import read_variables
+from orebound.utility import cli, submission
+from orebound.utility.variables import read_variables
 
 ROOT = Path(__file__).parents[2]
 SMALL = ["--recipe", "craftrl", "--chop-worlds", "2", "--meta-worlds", "2", "--cloning.steps", "5"]
@@ -108,7 +108,8 @@ def test_a_bad_variable_is_named(monkeypatch, name, value):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys; from utility import cli; cli.main([]); assert 'numpy' not in sys.modules"
+    script = "import sys; from orebound.utility import cli; cli.main([])"
+    script += "; assert not {'torch', 'numba', 'pydantic'} & set(sys.modules)"
     assert "evaluate" in python("-c", script).stdout
 
 

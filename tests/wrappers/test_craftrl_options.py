@@ -7,10 +7,10 @@ from sandbox import FLOOR, Sandbox
 
 from orebound.errors import OreboundError
 from orebound.sim.scene import Scene
-from wrappers import craftrl
-from wrappers.grouping import MacroActions
-from wrappers.programs import Policy
-from wrappers.runner import Runner
+from orebound.wrappers import craftrl
+from orebound.wrappers.grouping import MacroActions
+from orebound.wrappers.programs import Policy
+from orebound.wrappers.runner import Runner
 
 STONE_AGE = {"stick": 4, "cobblestone": 8, "crafting_table": 1}
 

@@ -8,8 +8,8 @@ from stable_baselines3.common.env_checker import check_env
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX
 from orebound.macro import macro
-from wrappers.craftrl import MACROS
-from wrappers.flat import MOVES, ORDERS, Flat, FlatVector
+from orebound.wrappers.craftrl import MACROS
+from orebound.wrappers.flat import MOVES, ORDERS, Flat, FlatVector
 
 FLOOR = {"boxes": [["stone", -9, 9, -9, 9, 9, 9]], "position": (0.5, 10, 0.5)}
 

@@ -11,12 +11,12 @@ from orebound.errors import OreboundError
 from orebound.game.vocabulary import INVENTORY_INDEX
 from orebound.macro import macro
 from orebound.task import TASKS
-from wrappers.budget import Budget, portion
-from wrappers.player import Player
-from wrappers.programs import Ask, Policy
-from wrappers.rewards import dense_score
-from wrappers.runner import Runner
-from wrappers.seeds import MAX_EPISODES, MAX_SEED, evaluation_seeds, training_seeds
+from orebound.wrappers.budget import Budget, portion
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Policy
+from orebound.wrappers.rewards import dense_score
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import MAX_EPISODES, MAX_SEED, evaluation_seeds, training_seeds
 
 
 class Echo(Policy):

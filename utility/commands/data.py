@@ -29,7 +29,7 @@ class Download:
     """How often to try."""
 
     def run(self) -> None:
-        from data_processing.download import download
+        from orebound.data_processing.download import download
 
         folder = download(self.env, self.out.expanduser(), self.url, self.checksum, self.attempts)
         Check(folder).run()
@@ -49,7 +49,7 @@ class Record:
     """Who plays."""
 
     def run(self) -> None:
-        from data_processing.demonstrations import record_demonstrations
+        from orebound.data_processing.demonstrations import record_demonstrations
 
         root = self.out.expanduser()
         folders = record_demonstrations(root, self.episodes, self.seed, self.demonstrator)
@@ -66,8 +66,8 @@ class Check:
     """Also decode every frame."""
 
     def run(self) -> None:
-        from data_processing.check import check
-        from data_processing.dataset import Dataset
+        from orebound.data_processing.check import check
+        from orebound.data_processing.dataset import Dataset
 
         dataset = Dataset(self.folder)
         for (env, source), each in check(dataset, self.video).items():

@@ -35,12 +35,12 @@ class Evaluate:
 def main(arguments: list[str]) -> None:
     flags = tyro.cli(Evaluate, prog="orebound evaluate", args=arguments)
 
-    from agents.cluster import join_cluster
-    from agents.evaluation import Trial
-    from agents.recipes import game_of
+    from orebound.agents.algorithms.cluster import join_cluster
+    from orebound.agents.evaluation.scoring import Trial
+    from orebound.agents.recipes import game_of
     from orebound.backend import backend_name
-    from utility import jobs
-    from utility.choice import agent_and_task
+    from orebound.utility import jobs
+    from orebound.utility.choice import agent_and_task
 
     jobs.use_threads(flags.threads)
     backend = backend_name(flags.backend)

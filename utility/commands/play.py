@@ -11,7 +11,7 @@ from pathlib import Path
 import tyro
 
 from orebound.errors import OreboundError
-from utility.commands.data import data_root
+from orebound.utility.commands.data import data_root
 
 _SEED_STREAM = 2**31 + 1  # no training stage or scripted demonstrator has this number
 
@@ -42,15 +42,15 @@ def main(arguments: list[str]) -> None:
         raise OreboundError("play needs pygame-ce: pip install pygame-ce")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
-    from agents.recipes import find_task
-    from data_processing.recorder import Recorder
+    from orebound.agents.recipes import find_task
     from orebound.backends import open_backend
+    from orebound.data_processing.recorder import Recorder
     from orebound.sim import RULES_VERSION
-    from utility.choice import adjusted
-    from utility.viewer.screen import Screen, clock
-    from utility.viewer.spectator import Spectator
-    from utility.viewer.window import Window
-    from wrappers.seeds import training_seeds
+    from orebound.utility.choice import adjusted
+    from orebound.utility.viewer.screen import Screen, clock
+    from orebound.utility.viewer.spectator import Spectator
+    from orebound.utility.viewer.window import Window
+    from orebound.wrappers.seeds import training_seeds
 
     task = adjusted(find_task(flags.task), flags.set, flags.world)
     if flags.record and task.arena:

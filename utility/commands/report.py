@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tyro
 
-from utility.commands.data import data_root
+from orebound.utility.commands.data import data_root
 
 
 @dataclass
@@ -30,12 +30,12 @@ class Report:
 def main(arguments: list[str]) -> None:
     flags = tyro.cli(Report, prog="orebound report", args=arguments)
 
-    from agents.evaluation import Trial
-    from agents.storage import write_atomically
+    from orebound.agents.evaluation.scoring import Trial
+    from orebound.agents.storage import write_atomically
     from orebound.backend import backend_name
     from orebound.errors import OreboundError
-    from utility import jobs
-    from utility.report.page import build_page
+    from orebound.utility import jobs
+    from orebound.utility.report.page import build_page
 
     if flags.out.is_dir():
         raise OreboundError(f"--out must name a file, and {flags.out} is a folder")

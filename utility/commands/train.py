@@ -12,14 +12,14 @@ from typing import Annotated, Any, Generic, TypeVar
 
 import tyro
 
-from agents.recipes import find_task, game_of, names_a_task
-from agents.runs import Plan, RunFolder
-from agents.settings import require
-from agents.training import Session
+from orebound.agents.recipes import find_task, game_of, names_a_task
+from orebound.agents.settings import require
+from orebound.agents.training.loop import Session
+from orebound.agents.training.runs import Plan, RunFolder
 from orebound.arena.files import read_changes
 from orebound.errors import OreboundError
-from utility import jobs
-from utility.variables import DEFAULT_STEPS, read_variables
+from orebound.utility import jobs
+from orebound.utility.variables import DEFAULT_STEPS, read_variables
 
 S = TypeVar("S")
 

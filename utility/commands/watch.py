@@ -44,16 +44,16 @@ def main(arguments: list[str]) -> None:
 
     from tqdm import tqdm
 
-    from agents.settings import require
-    from agents.worlds import open_worlds
-    from data_processing.video import TICKS_PER_SECOND
+    from orebound.agents.settings import require
+    from orebound.agents.worlds import open_worlds
     from orebound.backend import backend_name
+    from orebound.data_processing.video import TICKS_PER_SECOND
     from orebound.errors import OreboundError
-    from utility import jobs
-    from utility.choice import agent_and_task
-    from utility.viewer import film
-    from utility.viewer.screen import Screen, clock
-    from utility.viewer.spectator import Spectator
+    from orebound.utility import jobs
+    from orebound.utility.choice import agent_and_task
+    from orebound.utility.viewer import film
+    from orebound.utility.viewer.screen import Screen, clock
+    from orebound.utility.viewer.spectator import Spectator
 
     given = [name for name in ("speed", "seconds", "highlights") if vars(flags)[name] is not None]
     require(flags, "above 0", *given)

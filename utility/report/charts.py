@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 from scipy.signal import savgol_filter
 
-from agents.intervals import bootstrap
-from utility.report.records import Curve
+from orebound.agents.evaluation.intervals import bootstrap
+from orebound.utility.report.records import Curve
 
 STYLE: Any = {
     "svg.fonttype": "none",

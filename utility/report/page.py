@@ -9,19 +9,20 @@ from typing import Any
 
 import jinja2
 
-from agents import Agent, intervals, load_agent
-from agents.evaluation import Trial
-from agents.intervals import Interval
-from agents.runs import DEMONSTRATIONS
-from agents.worlds import open_worlds
-from data_processing.dataset import Dataset
-from data_processing.events import MADE_BY
-from data_processing.segmentation import find_segments
-from utility import jobs
-from utility.report import charts, records
-from utility.report.charts import Stretch
-from utility.viewer.spectator import Spectator
-from wrappers.craftrl import CRAFTED
+from orebound.agents import Agent, load_agent
+from orebound.agents.evaluation import intervals
+from orebound.agents.evaluation.intervals import Interval
+from orebound.agents.evaluation.scoring import Trial
+from orebound.agents.training.runs import DEMONSTRATIONS
+from orebound.agents.worlds import open_worlds
+from orebound.data_processing.dataset import Dataset
+from orebound.data_processing.events import MADE_BY
+from orebound.data_processing.segmentation import find_segments
+from orebound.utility import jobs
+from orebound.utility.report import charts, records
+from orebound.utility.report.charts import Stretch
+from orebound.utility.viewer.spectator import Spectator
+from orebound.wrappers.craftrl import CRAFTED
 
 DEMONSTRATIONS_SHOWN = 10
 OPTION_GRAIN = 2  # ticks

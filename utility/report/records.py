@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from agents.runs import CURVES, EPISODES
-from agents.storage import reading
+from orebound.agents.storage import reading
+from orebound.agents.training.runs import CURVES, EPISODES
 
 MOST_POINTS = 400  # of a learner's figure
 

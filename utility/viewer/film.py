@@ -8,10 +8,10 @@ import av
 import numpy as np
 from PIL import Image
 
-from data_processing.video import TICKS_PER_SECOND
+from orebound.data_processing.video import TICKS_PER_SECOND
 from orebound.errors import OreboundError
-from utility.viewer.screen import Screen
-from utility.viewer.spectator import Spectator
+from orebound.utility.viewer.screen import Screen
+from orebound.utility.viewer.spectator import Spectator
 
 FRAME_RATES = {".mp4": 20, ".gif": 10}
 GIF_COLOURS = 64

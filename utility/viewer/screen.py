@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFont
 
-from data_processing.video import TICKS_PER_SECOND
 from orebound.backend import Backend, Ending
+from orebound.data_processing.video import TICKS_PER_SECOND
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import INVENTORY_ITEMS
 from orebound.golem.match import GolemMatch
 from orebound.golem.picture import top_down
 from orebound.sim.render.camera import Camera
-from utility.viewer.spectator import Spectator
+from orebound.utility.viewer.spectator import Spectator
 
 Colour = tuple[int, int, int]
 Line = tuple[str, str, Colour]  # what stands on the left, and on the right

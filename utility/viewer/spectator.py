@@ -1,9 +1,9 @@
 """Follows one episode, a few ticks at a time."""
 
 from orebound.backend import Backend
-from wrappers.player import Episode, Player
-from wrappers.programs import Program, Steps
-from wrappers.runner import Runner
+from orebound.wrappers.player import Episode, Player
+from orebound.wrappers.programs import Program, Steps
+from orebound.wrappers.runner import Runner
 
 
 class Spectator:

@@ -6,14 +6,14 @@ from typing import Any
 import pygame
 from PIL import Image, ImageDraw
 
-from data_processing.video import TICKS_PER_SECOND
+from orebound.data_processing.video import TICKS_PER_SECOND
 from orebound.errors import OreboundError
 from orebound.macro import Macro
-from utility.viewer.controls import HELP, Controls
-from utility.viewer.screen import BACKGROUND, BRIGHT, DIM, GREEN, Screen
-from utility.viewer.spectator import Spectator
-from wrappers.player import Player
-from wrappers.programs import Ask, Policy, Questions, Steps
+from orebound.utility.viewer.controls import HELP, Controls
+from orebound.utility.viewer.screen import BACKGROUND, BRIGHT, DIM, GREEN, Screen
+from orebound.utility.viewer.spectator import Spectator
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Policy, Questions, Steps
 
 TITLES = {"nearbyCraft": "craft at table", "nearbySmelt": "smelt at furnace"}
 _HEADLESS_DRIVER = "offscreen"  # what SDL falls back on where there is no display

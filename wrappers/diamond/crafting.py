@@ -5,10 +5,10 @@ A table or furnace stays where it was put until the player moves on.
 
 from orebound.game.recipes import RECIPES
 from orebound.macro import chain, macro
-from wrappers.diamond.memory import Memory
-from wrappers.diamond.tools import best_pickaxe, dig_ticks
-from wrappers.player import Player
-from wrappers.programs import Steps
+from orebound.wrappers.diamond.memory import Memory
+from orebound.wrappers.diamond.tools import best_pickaxe, dig_ticks
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Steps
 
 SETTLE = macro(3)  # until the inventory shows what a command did
 TRIES = 2

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from wrappers.diamond import crafting, mining, woodcutting
-from wrappers.diamond.memory import Memory
-from wrappers.player import Player
-from wrappers.programs import Ask, Features, Mask, Policy, Program, Steps, choose_options
+from orebound.wrappers.diamond import crafting, mining, woodcutting
+from orebound.wrappers.diamond.memory import Memory
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Features, Mask, Policy, Program, Steps, choose_options
 
 MADE = (
     "planks",

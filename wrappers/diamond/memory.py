@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from orebound.macro import Macro, macro
-from wrappers.player import Player
+from orebound.wrappers.player import Player
 
 
 @dataclass

@@ -11,11 +11,11 @@ from itertools import pairwise
 import numpy as np
 
 from orebound.macro import YAW, Macro, chain, macro
-from wrappers.diamond.memory import Memory
-from wrappers.diamond.pointing import CELLS, cell_turns
-from wrappers.diamond.tools import PICKAXES, best_pickaxe, dig_ticks, pickaxes
-from wrappers.player import Player
-from wrappers.programs import Ask, Features, Policy, Steps
+from orebound.wrappers.diamond.memory import Memory
+from orebound.wrappers.diamond.pointing import CELLS, cell_turns
+from orebound.wrappers.diamond.tools import PICKAXES, best_pickaxe, dig_ticks, pickaxes
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Features, Policy, Steps
 
 # Pressed against the face, one pitch digs all of a step of the stair, or of the tunnel.
 STAIR_PITCH, TUNNEL_PITCH = 58, 30

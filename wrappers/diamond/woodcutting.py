@@ -3,11 +3,11 @@
 import numpy as np
 
 from orebound.macro import YAW, Macro, chain, macro
-from wrappers.diamond.memory import Memory
-from wrappers.diamond.pointing import CELLS, HEADINGS, cell_turns, heading_turns
-from wrappers.diamond.tools import dig_ticks
-from wrappers.player import Player
-from wrappers.programs import Ask, Features, Policy, Steps
+from orebound.wrappers.diamond.memory import Memory
+from orebound.wrappers.diamond.pointing import CELLS, HEADINGS, cell_turns, heading_turns
+from orebound.wrappers.diamond.tools import dig_ticks
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Features, Policy, Steps
 
 PITCH = 0
 OPTION_TICKS = 400

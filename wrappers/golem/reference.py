@@ -9,9 +9,9 @@ from orebound.golem.inference import pit_risks
 from orebound.golem.match import match_of
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import BREEZE, KILLED, STENCH, SWUNG
-from wrappers.golem.targets import off_centre
-from wrappers.programs import Questions
-from wrappers.teaching import Advice, Teacher
+from orebound.wrappers.golem.targets import off_centre
+from orebound.wrappers.programs import Questions
+from orebound.wrappers.teaching import Advice, Teacher
 
 # Costs are in moves. Nooks and the rim go first, as coming back for them would be a long walk.
 OPEN_SIDE, CENTRAL = 0.3, 0.05

@@ -14,8 +14,8 @@ from orebound.golem.grid import Grid
 from orebound.golem.match import match_of
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import BREEZE, MARKS, SWING
-from wrappers.player import Player
-from wrappers.programs import Ask, Features, Mask, Policy, Steps
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Features, Mask, Policy, Steps
 
 PLANES = (*MARKS, "visited", "platform", "player", "distance", "off_centre")
 

@@ -2,8 +2,8 @@
 
 import math
 
+from orebound.compiled import compiled, inlined
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled, inlined
 from orebound.sim.render.atlas import Texels
 from orebound.sim.render.film import (
     DEPTH_UNIT,

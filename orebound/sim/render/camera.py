@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.sim.compiled import compiled, kernel
+from orebound.compiled import compiled, kernel
 from orebound.sim.render.atlas import Texels, all_texels
 from orebound.sim.render.bodies import draw_bodies
 from orebound.sim.render.debris import draw_debris

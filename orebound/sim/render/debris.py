@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from orebound.compiled import compiled, inlined
 from orebound.game import things
-from orebound.sim.compiled import compiled, inlined
 from orebound.sim.render.atlas import SIDE, TEXTURE_OF, Texels
 from orebound.sim.render.bodies import paint, tiles_under
 from orebound.sim.render.film import (

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from orebound.sim.compiled import inlined
+from orebound.compiled import inlined
 from orebound.sim.render.lanes import LANES, Floats, Ints, ints, load, minimum, mix, where
 
 # Records of the dtypes below, and an array of tiles by [row, column].

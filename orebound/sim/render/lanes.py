@@ -19,7 +19,7 @@ from numba.extending import (
     type_callable,
 )
 
-from orebound.sim.compiled import inlined
+from orebound.compiled import inlined
 
 LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8  # one register's worth
 Floats = Any

@@ -1,6 +1,6 @@
 """The game's smooth lighting, and its map from light levels to a colour."""
 
-from orebound.sim.compiled import inlined
+from orebound.compiled import inlined
 from orebound.sim.render.film import FACE_X, FACE_Y, FACE_Z, Vector, on_axis, scaled
 from orebound.sim.render.lanes import (
     Floats,

@@ -1,7 +1,7 @@
 """Colours the pixels of a traced tile."""
 
+from orebound.compiled import inlined
 from orebound.game import things
-from orebound.sim.compiled import inlined
 from orebound.sim.render.atlas import Texels
 from orebound.sim.render.film import (
     ADDRESS_BITS,

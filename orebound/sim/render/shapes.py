@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from orebound.compiled import inlined
 from orebound.game import things
-from orebound.sim.compiled import inlined
 from orebound.sim.render.atlas import OUTLINES
 from orebound.sim.render.film import (
     FACE_X,

@@ -1,6 +1,6 @@
 """Sky, sun, moon, clouds and fog."""
 
-from orebound.sim.compiled import inlined
+from orebound.compiled import inlined
 from orebound.sim.render.film import Vector, advanced, blend, triple
 from orebound.sim.render.lanes import (
     Floats,

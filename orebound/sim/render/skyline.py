@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from orebound.sim.compiled import compiled, inlined
+from orebound.compiled import compiled, inlined
 from orebound.sim.render.film import Vector
 from orebound.sim.render.lanes import (
     Floats,

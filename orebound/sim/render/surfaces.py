@@ -1,6 +1,6 @@
 """The unlit colour of a block's face, sampled as the game does: nearest texel, mipmapped."""
 
-from orebound.sim.compiled import inlined
+from orebound.compiled import inlined
 from orebound.sim.render.atlas import (
     BOTTOM,
     FIRST_CRACK,

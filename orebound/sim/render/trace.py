@@ -1,7 +1,7 @@
 """Walks a tile's rays through the grid of cells, in step, until each has hit or left the world."""
 
+from orebound.compiled import inlined
 from orebound.game import things
-from orebound.sim.compiled import inlined
 from orebound.sim.render.film import (
     ADDRESS_BITS,
     DEPTH_UNIT,

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.boxes import Vector, X, Y, Z, box_of, ray_entry
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import Entity, World

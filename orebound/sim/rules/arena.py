@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from orebound.compiled import compiled, kernel
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled, kernel
 from orebound.sim.rules.aim import BLOCK_REACH, MOB_REACH, eye_of, first_block, gaze
 from orebound.sim.rules.boxes import box_of, overlap, ray_entry
 from orebound.sim.rules.entities import add_entity, sweep_away

@@ -2,8 +2,8 @@
 
 import math
 
+from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.boxes import SIDES
 from orebound.sim.rules.edits import NEEDS_FOOTING, change_block, schedule
 from orebound.sim.rules.entities import add_entity, drop_loot

@@ -2,8 +2,8 @@
 
 import math
 
+from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.aim import clear_line, first_block, head_of
 from orebound.sim.rules.boxes import box_of, grown, overlap, ray_entry
 from orebound.sim.rules.edits import change_block

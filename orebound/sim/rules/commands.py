@@ -3,11 +3,11 @@
 import numpy as np
 
 from orebound import macro
+from orebound.compiled import compiled
 from orebound.game import creatures, things
 from orebound.game.recipes import RECIPES, SMELT_TICKS
 from orebound.game.view import HALF_VIEW
 from orebound.game.vocabulary import COMMANDS
-from orebound.sim.compiled import compiled
 from orebound.sim.rules import inventory
 from orebound.sim.rules.aim import crosshair, gaze
 from orebound.sim.rules.boxes import X, Y, Z, box_of, overlap

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from orebound import macro
+from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.boxes import SIDES
 from orebound.sim.rules.movement import AIR_PUSH, drift, feel_liquids, propel
 from orebound.sim.world.cells import block_at

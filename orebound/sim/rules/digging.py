@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.aim import Hit, crosshair, eye_of
 from orebound.sim.rules.block_updates import wither_leaves
 from orebound.sim.rules.combat import strike

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.compiled import compiled
 from orebound.sim.world.cells import block_at, set_block
 from orebound.sim.world.state import MAX_UPDATES, World
 

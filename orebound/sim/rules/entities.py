@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
 from orebound.sim.world.chance import below, between, uniform
 from orebound.sim.world.state import ENTITY, MAX_ENTITIES, Entity, World
 

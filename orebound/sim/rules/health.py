@@ -2,8 +2,8 @@
 
 import math
 
+from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.entities import FULL_AIR
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import Entity, World

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.sim.compiled import compiled, kernel
+from orebound.compiled import compiled, kernel
 from orebound.sim.world.cells import is_loaded
 from orebound.sim.world.state import VIEW_DISTANCE, World
 

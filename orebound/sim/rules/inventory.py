@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.compiled import compiled
 from orebound.sim.world.state import World
 
 STACK_SIZE = np.where(things.DURABILITY > 0, 1, 64)

@@ -2,9 +2,9 @@
 
 import math
 
+from orebound.compiled import compiled
 from orebound.game import things
 from orebound.game.things import FALLING_LEVEL
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.boxes import SIDES, Box, X, Y, Z, cell_range
 from orebound.sim.rules.edits import change_block
 from orebound.sim.rules.entities import drop_loot

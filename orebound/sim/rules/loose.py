@@ -2,8 +2,8 @@
 
 import math
 
+from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.boxes import box_of, grown, overlap
 from orebound.sim.rules.edits import AROUND, change_block
 from orebound.sim.rules.entities import drop_item

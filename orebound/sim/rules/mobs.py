@@ -2,8 +2,8 @@
 
 import math
 
+from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.aim import clear_line, eye_of, head_of
 from orebound.sim.rules.combat import KNOCKBACK, explode, shoot, wound
 from orebound.sim.rules.entities import distance_squared, drop_item

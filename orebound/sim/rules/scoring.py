@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import things
 from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX
-from orebound.sim.compiled import compiled
 from orebound.sim.rules import inventory
 from orebound.sim.world.chance import uniform
 from orebound.sim.world.state import World

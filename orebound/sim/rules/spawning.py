@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.compiled import compiled
 from orebound.sim.rules.boxes import matter_in
 from orebound.sim.rules.entities import add_entity, distance_squared, is_active
 from orebound.sim.world.cells import block_at, top_at

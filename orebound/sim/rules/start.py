@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from orebound.compiled import kernel
 from orebound.game import creatures
-from orebound.sim.compiled import kernel
 from orebound.sim.rules import inventory
 from orebound.sim.rules.boxes import SOLID, box_of, matter_in
 from orebound.sim.rules.entities import add_entity, embody

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound import macro
+from orebound.compiled import compiled, kernel
 from orebound.game import creatures
 from orebound.game.vocabulary import INVENTORY_ITEMS
-from orebound.sim.compiled import compiled, kernel
 from orebound.sim.rules.block_updates import run_due_updates
 from orebound.sim.rules.combat import fly
 from orebound.sim.rules.commands import equip_and_craft, place

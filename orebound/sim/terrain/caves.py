@@ -4,8 +4,8 @@ import cmath
 import math
 from typing import NamedTuple
 
+from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.compiled import compiled
 from orebound.sim.terrain import noise
 from orebound.sim.terrain.noise import fraction, salted
 from orebound.sim.terrain.relief import LOWEST_GROUND

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.compiled import compiled
 from orebound.sim.terrain import landscapes, noise
 from orebound.sim.terrain.noise import fraction, key_at, salted
 from orebound.sim.terrain.shapes import (

@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from orebound.compiled import compiled, kernel
 from orebound.game import biomes, things
-from orebound.sim.compiled import compiled, kernel
 from orebound.sim.terrain import landscapes
 from orebound.sim.terrain.caves import dig_caves
 from orebound.sim.terrain.features import plant_trees, pour_lakes, seed_veins

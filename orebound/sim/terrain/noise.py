@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from orebound.sim.compiled import compiled
+from orebound.compiled import compiled
 from orebound.sim.world.chance import scramble
 
 # Each use of the seed has its own salt.

@@ -1,7 +1,7 @@
 """What grows in a single column: grass, flowers, cactus, reeds and lily pads. And snow and ice."""
 
+from orebound.compiled import compiled
 from orebound.game import biomes, things
-from orebound.sim.compiled import compiled
 from orebound.sim.terrain import landscapes, noise
 from orebound.sim.terrain.noise import fraction, key_at, salted, smooth
 from orebound.sim.terrain.site import Site, ground_at, lowest_around

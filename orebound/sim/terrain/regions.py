@@ -2,7 +2,7 @@
 
 import math
 
-from orebound.sim.compiled import compiled
+from orebound.compiled import compiled
 from orebound.sim.terrain import landscapes, noise
 from orebound.sim.terrain.noise import fraction, key_at, rough, salted, smooth
 

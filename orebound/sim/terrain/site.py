@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from orebound.sim.compiled import compiled
+from orebound.compiled import compiled
 from orebound.sim.terrain.noise import key_at, salted
 
 Site = Any  # a record of dtype SITE

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.compiled import compiled
 from orebound.sim.terrain import noise
 from orebound.sim.terrain.shapes import IN_ROCK, REPLACES
 from orebound.sim.terrain.site import Site, chunk_key, reseed

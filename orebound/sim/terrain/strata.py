@@ -1,7 +1,7 @@
 """Turns the site's maps into blocks: bedrock, stone, soil and the sea."""
 
+from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.compiled import compiled
 from orebound.sim.terrain import landscapes, noise
 from orebound.sim.terrain.noise import key_at
 from orebound.sim.terrain.site import CEILING, Site, chunk_key, ground_at

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.compiled import compiled
 from orebound.sim.world.state import HEIGHT, MAX_DOUBTS, WINDOW, World
 
 BLOCK_BITS, CUBE_BIT, SHADOW_BITS, GLOW_BITS = 0x7F, 0x80, 0xF00, 0xF000

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.sim.compiled import compiled
+from orebound.compiled import compiled
 
 Stream = NDArray[np.uint64]  # of length 1
 

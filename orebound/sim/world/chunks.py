@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from orebound.compiled import compiled, kernel
 from orebound.game import things
-from orebound.sim.compiled import compiled, kernel
 from orebound.sim.world.cells import (
     BARE_CELL,
     BLOCK_BITS,

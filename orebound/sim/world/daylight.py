@@ -2,7 +2,7 @@
 
 import math
 
-from orebound.sim.compiled import compiled
+from orebound.compiled import compiled
 
 
 @compiled

@@ -7,8 +7,8 @@ and if it changed, doubt the neighbours that it lights or used to light.
 
 import numpy as np
 
+from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.compiled import compiled
 from orebound.sim.world.cells import (
     BLOCK_BITS,
     FULL_LIGHT,

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from agents.networks import initialised
-from wrappers.diamond.pointing import CELLS, GRID
+from orebound.agents.networks.layers import initialised
+from orebound.wrappers.diamond.pointing import CELLS, GRID
 
 _PATCH = 64 // GRID
 # Brightness and two differences of colour. Ore differs from rock by little, so those weigh more.

@@ -13,16 +13,16 @@ import numpy as np
 from gymnasium.spaces import Dict
 from torch import nn
 
-from agents.agent import Agent, Origin
-from agents.recipe import Recipe
+from orebound.agents.agent import Agent, Origin
+from orebound.agents.recipes.recipe import Recipe
 from orebound.backend import Ending
 from orebound.envs import spaces
 from orebound.envs.arena import checked_action
 from orebound.errors import OreboundError
 from orebound.macro import from_action, macro, to_action
 from orebound.task import Task
-from wrappers.player import Player
-from wrappers.programs import Ask, Frames, Policy, Questions, Steps
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Frames, Policy, Questions, Steps
 
 _NAME = re.compile(r"(\w+(?:\.\w+)*):(\w+)")
 _OVER = object()  # in place of an action

@@ -14,24 +14,28 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from agents.agent import Agent, Origin, load_agent
-from agents.cluster import join_cluster
-from agents.demonstrations import TICKS_PER_RECORDING, affordable_recordings, read_or_record
-from agents.logbook import Logbook
-from agents.policies import Learner
-from agents.recipe import Stage
-from agents.runs import CHECKPOINT, DEMONSTRATIONS, Plan, RunFolder
-from agents.storage import reading
-from agents.worlds import open_worlds, require_backend, rules_version
-from data_processing.run import Run
+from orebound.agents.agent import Agent, Origin, load_agent
+from orebound.agents.algorithms.cluster import join_cluster
+from orebound.agents.algorithms.policies import Learner
+from orebound.agents.recipes.recipe import Stage
+from orebound.agents.storage import reading
+from orebound.agents.training.demonstrations import (
+    TICKS_PER_RECORDING,
+    affordable_recordings,
+    read_or_record,
+)
+from orebound.agents.training.logbook import Logbook
+from orebound.agents.training.runs import CHECKPOINT, DEMONSTRATIONS, Plan, RunFolder
+from orebound.agents.worlds import open_worlds, require_backend, rules_version
 from orebound.backend import Backend, Ending
+from orebound.data_processing.run import Run
 from orebound.errors import OreboundError
 from orebound.task import Task
-from wrappers.budget import Budget, portion
-from wrappers.player import Episode
-from wrappers.programs import Program
-from wrappers.runner import Runner
-from wrappers.seeds import training_seeds
+from orebound.wrappers.budget import Budget, portion
+from orebound.wrappers.player import Episode
+from orebound.wrappers.programs import Program
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import training_seeds
 
 CHECKPOINT_SECONDS = 20
 RECENT_EPISODES = 50

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import nn
 
-from agents.policies import NetworkPolicy
-from wrappers.drawing import draw
-from wrappers.programs import Questions
+from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.wrappers.drawing import draw
+from orebound.wrappers.programs import Questions
 
 
 class DecisivePolicy(NetworkPolicy):

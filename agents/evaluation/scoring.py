@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 import safetensors.torch
 
-from agents.agent import Agent
-from agents.cluster import join_cluster
-from agents.storage import read_json, reading, write_json
-from agents.worlds import open_worlds, rules_version
+from orebound.agents.agent import Agent
+from orebound.agents.algorithms.cluster import join_cluster
+from orebound.agents.storage import read_json, reading, write_json
+from orebound.agents.worlds import open_worlds, rules_version
 from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.task import Task
-from wrappers.player import Episode
-from wrappers.runner import Runner
-from wrappers.seeds import evaluation_seeds
+from orebound.wrappers.player import Episode
+from orebound.wrappers.runner import Runner
+from orebound.wrappers.seeds import evaluation_seeds
 
 JOURNALS = Path("logs")
 

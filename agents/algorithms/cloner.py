@@ -10,7 +10,7 @@ from lightning_fabric.plugins.environments import LightningEnvironment
 from lightning_fabric.utilities.warnings import PossibleUserWarning
 from torch import Tensor, nn
 
-from agents import maths
+from orebound.agents.algorithms import maths
 
 
 class Cloner(pl.LightningModule):

@@ -8,10 +8,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from agents import maths
-from agents.maths import Floats
-from wrappers.drawing import draw
-from wrappers.programs import Policy, Questions
+from orebound.agents.algorithms import maths
+from orebound.agents.algorithms.maths import Floats
+from orebound.wrappers.drawing import draw
+from orebound.wrappers.programs import Policy, Questions
 
 
 class NetworkPolicy(Policy):

@@ -9,13 +9,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from agents import maths
-from agents.cluster import Cluster
-from agents.policies import Learner, NetworkPolicy
-from agents.settings import require
-from wrappers.drawing import draw
-from wrappers.programs import Questions
-from wrappers.teaching import Teacher
+from orebound.agents.algorithms import maths
+from orebound.agents.algorithms.cluster import Cluster
+from orebound.agents.algorithms.policies import Learner, NetworkPolicy
+from orebound.agents.settings import require
+from orebound.wrappers.drawing import draw
+from orebound.wrappers.programs import Questions
+from orebound.wrappers.teaching import Teacher
 
 _CELLS_NAMED = 24  # of each frame, in each step
 _USUAL_SURPRISE = 0.04

@@ -11,14 +11,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from agents.cluster import Cluster
-from agents.networks import initialised
-from agents.policies import Learner, NetworkPolicy
-from agents.replay import Replay
-from agents.settings import require
+from orebound.agents.algorithms.cluster import Cluster
+from orebound.agents.algorithms.policies import Learner, NetworkPolicy
+from orebound.agents.algorithms.replay import Replay
+from orebound.agents.networks.layers import initialised
+from orebound.agents.settings import require
 from orebound.backend import Ending
-from wrappers.player import Player
-from wrappers.programs import Features, Frames, Mask, Questions
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Features, Frames, Mask, Questions
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from agents.cluster import Cluster
-from agents.networks import FrameEncoder
-from agents.policies import Learner
+from orebound.agents.algorithms.cluster import Cluster
+from orebound.agents.algorithms.policies import Learner
+from orebound.agents.networks.layers import FrameEncoder
 from orebound.errors import OreboundError
-from wrappers.programs import Questions
+from orebound.wrappers.programs import Questions
 
 RESNET = "microsoft/resnet-50"
 _IMAGENET_MEAN, _IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from data_processing.dataset import Dataset
-from data_processing.run import Run
+from orebound.data_processing.dataset import Dataset
+from orebound.data_processing.run import Run
 
 MAX_RUNS = 122  # as many as the real dataset has, and as a run may use free of charge
 # Recording takes time, so a short run gets few: one, and one more for each of these.
@@ -24,7 +24,7 @@ def read_or_record(
 ) -> Iterator[Run]:
     dataset = Dataset(root, obtain=True)
     if dataset.is_empty:
-        from data_processing.demonstrations import record_demonstrations
+        from orebound.data_processing.demonstrations import record_demonstrations
 
         log.info(
             f"No demonstrations in {root}: recording {episodes} scripted run(s) "

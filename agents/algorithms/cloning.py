@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
-from agents.settings import require
-from wrappers.programs import Features, Frames, Mask
+from orebound.agents.settings import require
+from orebound.wrappers.programs import Features, Frames, Mask
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,9 @@ def clone(
     class_weights: Sequence[float] | None = None,
 ) -> list[dict[str, float]]:
     """Train in this process alone, and return each step's loss and accuracy."""
-    from agents.cloner import Cloner  # takes seconds, which an agent at play is spared
+    from orebound.agents.algorithms.cloner import (
+        Cloner,  # takes seconds, which an agent at play is spared
+    )
 
     columns = {name: rows for name, rows in examples._asdict().items() if rows is not None}
 

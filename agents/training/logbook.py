@@ -6,8 +6,8 @@ from pathlib import Path
 
 from torch.utils.tensorboard import SummaryWriter
 
-from agents.runs import CURVES, EPISODES
-from wrappers.player import Episode
+from orebound.agents.training.runs import CURVES, EPISODES
+from orebound.wrappers.player import Episode
 
 COLUMNS = ("stage", "samples", "seed", "return", "ticks", "ending", "milestones", "measures")
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from wrappers.player import Player
-from wrappers.programs import Features, Frames, Mask
-from wrappers.rewards import Score
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Features, Frames, Mask
+from orebound.wrappers.rewards import Score
 
 
 @dataclass(slots=True)

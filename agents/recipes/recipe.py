@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from torch import nn
 
 from orebound.task import Task
-from wrappers.programs import Program
+from orebound.wrappers.programs import Program
 
 if TYPE_CHECKING:
-    from agents.training import Training
+    from orebound.agents.training.loop import Training
 
 
 class Stage(NamedTuple):

@@ -8,16 +8,16 @@ import numpy as np
 import torch
 from torch import nn
 
-from agents.settings import require
-from agents.tables import Memory, Sample, Table, as_tensor, as_text
+from orebound.agents.algorithms.tables import Memory, Sample, Table, as_tensor, as_text
+from orebound.agents.settings import require
 from orebound.backend import Ending
 from orebound.golem.maps import Map
 from orebound.golem.match import match_of
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import FATAL, allowed_actions
-from wrappers.golem.window import state_key, with_bonuses
-from wrappers.player import Player
-from wrappers.programs import Ask, Frames, Policy, Questions, Steps
+from orebound.wrappers.golem.window import state_key, with_bonuses
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Ask, Frames, Policy, Questions, Steps
 
 # How often exploring picks among the best actions, the positive too, all but the worst, or all.
 CHANCES, FLOORS = (0.65, 0.23, 0.03, 0.09), (np.inf, 1e-9, -500, -np.inf)

@@ -8,15 +8,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from agents import maths
-from agents.cluster import Cluster
-from agents.policies import Learner
-from agents.settings import require
-from agents.trajectories import Decision, Trajectories
+from orebound.agents.algorithms import maths
+from orebound.agents.algorithms.cluster import Cluster
+from orebound.agents.algorithms.policies import Learner
+from orebound.agents.algorithms.trajectories import Decision, Trajectories
+from orebound.agents.settings import require
 from orebound.backend import Ending
-from wrappers.player import Player
-from wrappers.programs import Features, Frames, Questions
-from wrappers.rewards import Score, task_score
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Features, Frames, Questions
+from orebound.wrappers.rewards import Score, task_score
 
 Batch = dict[str, Tensor]
 _FIGURES = ("policy_loss", "value_loss", "entropy", "kl", "clip_fraction")

@@ -6,6 +6,8 @@ reference counting they compile and run much faster. Scratch space is passed in.
 
 import hashlib
 import inspect
+import re
+import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -17,7 +19,7 @@ from numba.extending import register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_PACKAGE = Path(__file__).parents[1]
+_IMPORT = re.compile(r"^from (orebound[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def compiled(function: Function) -> Function:
@@ -31,22 +33,31 @@ def inlined(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """Compiled on first use, cached on disk, and run without the GIL."""
-    # numba's cache misses a change in another file. It files entries by name, so the name
-    # carries a digest of all that a kernel may import: its own folder, the world and the tables,
-    # and for one from outside the simulator, the rules.
-    function.__qualname__ += "_" + _digest(Path(inspect.getfile(function)).parent)
+    # numba's cache misses a change in another file, or in bounds checking. It files entries by
+    # name, so the name carries a digest of both.
+    function.__qualname__ += "_" + _digest(function.__module__)
     options: dict[str, Any] = {"cache": True, "nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))
 
 
 @cache
-def _digest(folder: Path) -> str:
-    sim = _PACKAGE / "sim"
-    folders = [folder, sim / "world", _PACKAGE / "game"]
-    folders += [] if folder.is_relative_to(sim) else [sim / "rules"]
-    files = [Path(__file__), *(file for each in folders for file in sorted(each.glob("*.py")))]
-    files += [_PACKAGE / "macro.py"] if sim / "rules" in folders else []
-    sources = b"".join(file.read_bytes() for file in files)
-    # numba does not key its cache on bounds checking either.
+def _digest(module: str) -> str:
+    """Of a module's source, and of all of ours that it imports."""
+    names = [module]
+    for name in names:
+        names += [each for each in _imports(name) if each not in names]
     checked = repr(numba.config.BOUNDSCHECK)  # type: ignore[attr-defined]
-    return hashlib.sha256(sources + checked.encode()).hexdigest()[:12]
+    return hashlib.sha256("".join([checked, *map(_source, names)]).encode()).hexdigest()[:12]
+
+
+@cache
+def _imports(module: str) -> list[str]:
+    found = []
+    for parent, names in _IMPORT.findall(_source(module)):
+        found += [parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names))]
+    return [name for name in dict.fromkeys(found) if name in sys.modules and name != "orebound"]
+
+
+@cache
+def _source(module: str) -> str:
+    return Path(inspect.getfile(sys.modules[module])).read_text(encoding="utf-8")

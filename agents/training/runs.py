@@ -13,14 +13,21 @@ from typing import Any
 import torch
 from filelock import FileLock, Timeout
 
-from agents.agent import CARD, WEIGHTS
-from agents.recipes import find_recipe, find_task, recipe_names
-from agents.settings import differences, require, restored
-from agents.storage import read_json, reading, stamped, unstamped, write_atomically, write_json
+from orebound.agents.agent import CARD, WEIGHTS
+from orebound.agents.recipes import find_recipe, find_task, recipe_names
+from orebound.agents.settings import differences, require, restored
+from orebound.agents.storage import (
+    read_json,
+    reading,
+    stamped,
+    unstamped,
+    write_atomically,
+    write_json,
+)
 from orebound.backend import backend_name
 from orebound.errors import OreboundError
 from orebound.task import Task
-from wrappers.seeds import check_seed
+from orebound.wrappers.seeds import check_seed
 
 PLAN, SAMPLES, CHECKPOINT = "run.json", "samples.json", "checkpoint.pt"
 EPISODES, CURVES, DEMONSTRATIONS = "episodes.csv", "tensorboard", "demonstrations"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wrappers.player import Player
-from wrappers.programs import Questions
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Questions
 
 Rows = dict[str, np.ndarray]
 _OPEN = -1

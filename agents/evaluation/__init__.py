@@ -1,0 +1,1 @@
+"""Scores our agents and other people's on unseen worlds."""

@@ -1,0 +1,1 @@
+"""Networks, and the parts to build them from."""
