@@ -11,7 +11,7 @@ import torch
 from torch import nn
 
 from orebound.agents.recipes import find_recipe, find_task
-from orebound.agents.settings import restored
+from orebound.agents.settings import validated
 from orebound.agents.storage import read_json, reading, write_atomically, write_json
 from orebound.errors import OreboundError
 from orebound.real.env_backend import EnvBackend
@@ -48,7 +48,7 @@ class Agent:
         self.task = find_task(task)
         self.recipe_name = recipe
         self.recipe = find_recipe(self.task, recipe)
-        self.settings = settings
+        self.settings = validated(settings)
         self.origin = origin
         self.networks = nn.ModuleDict(self.recipe.networks(settings))
 
@@ -91,8 +91,8 @@ def load_agent(path: Path | str | None = None) -> Agent:
     with reading(folder / CARD):
         card = read_json(folder / CARD, "agent")
         recipe = find_recipe(find_task(card["task"]), card["recipe"])
-        settings = restored(recipe.settings, card["settings"])
-        origin = restored(Origin(), card["origin"], "origin")
+        settings = validated(recipe.settings, card["settings"])
+        origin = validated(Origin(), card["origin"])
         agent = Agent(card["task"], card["recipe"], settings, origin)
     with reading(folder / WEIGHTS):
         weights = safetensors.torch.load_file(folder / WEIGHTS)

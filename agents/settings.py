@@ -1,39 +1,35 @@
-"""Settings are frozen dataclasses, which may nest. These helpers check, store and compare them."""
+"""Settings are frozen dataclasses, which may nest. Each field's type says what it may hold."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import fields, is_dataclass, replace
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from types import MappingProxyType
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from orebound.errors import OreboundError
 
-Settings = TypeVar("Settings")
+Settings = TypeVar("Settings", bound=Any)
 
-_RULES: dict[str, Callable[[float], bool]] = {
-    "above 0": lambda value: 0 < value < math.inf,
-    "0 or more": lambda value: 0 <= value < math.inf,
-    "from 0 to 1": lambda value: 0 <= value <= 1,
-}
-
-
-def require(settings: object, rule: str, *names: str) -> None:
-    for name in names:
-        value = getattr(settings, name)
-        if not _RULES[rule](value):
-            raise OreboundError(f"{name} must be {rule}, not {value}")
+Count = Annotated[int, Field(gt=0)]
+Natural = Annotated[int, Field(ge=0)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+NonNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 
 
-def restored(defaults: Settings, stored: Any, name: str = "settings") -> Settings:
-    """`defaults` with the values that JSON kept of `dataclasses.asdict`."""
-    if is_dataclass(defaults) and isinstance(stored, dict):
-        if unknown := stored.keys() - {field.name for field in fields(defaults)}:
-            raise OreboundError(f"unknown setting {min(unknown)!r}")
-        values = {key: restored(getattr(defaults, key), stored[key], key) for key in stored}
-        return replace(defaults, **values)  # type: ignore[return-value, type-var]
-    kind = {tuple: list, float: int | float}.get(type(defaults), type(defaults))
-    if not (isinstance(stored, kind) or defaults is None):  # type: ignore[arg-type]
-        raise OreboundError(f"{name} cannot be {stored!r}")
-    return tuple(stored) if isinstance(stored, list) else stored  # type: ignore[return-value]
+def validated(settings: Settings, stored: Any = MappingProxyType({})) -> Settings:
+    """A checked copy, with any values that JSON kept of `dataclasses.asdict` in place."""
+    values = _overlaid(asdict(settings), stored)
+    try:
+        return TypeAdapter(type(settings)).validate_python(values, extra="forbid")
+    except ValidationError as error:
+        mistake = error.errors()[0]
+    name = ".".join(map(str, mistake["loc"])) or "settings"
+    if mistake["type"] == "unexpected_keyword_argument":
+        raise OreboundError(f"unknown setting {name!r}")
+    rule = mistake["msg"].partition(" ")[2]  # its first word stands for the value
+    raise OreboundError(f"{name} {rule}, not {mistake['input']!r:.80}")
 
 
 def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
@@ -43,3 +39,16 @@ def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]
             yield from (f"{key}.{each}" for each in differences(old.get(key, {}), value))
         elif old.get(key) != value:
             yield f"{key} {old.get(key)}, not {value}"
+
+
+def _overlaid(default: Any, stored: Any) -> Any:
+    if isinstance(default, dict) and isinstance(stored, Mapping):
+        return default | {key: _overlaid(default.get(key), each) for key, each in stored.items()}
+    return stored
+
+
+def require(settings: object, rule: str, *names: str) -> None:
+    for name in names:
+        value = getattr(settings, name)
+        if not 0 <= value < float("inf") or (value == 0 and rule == "above 0"):
+            raise OreboundError(f"{name} must be {rule}, not {value}")

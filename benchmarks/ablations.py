@@ -26,7 +26,7 @@ from orebound.agents.evaluation.intervals import student
 from orebound.agents.evaluation.scoring import Trial, evaluate
 from orebound.agents.recipes.craftrl import Settings
 from orebound.agents.recipes.treechop import CHOP_PPO
-from orebound.agents.settings import require
+from orebound.agents.settings import Count, validated
 from orebound.agents.storage import read_json, write_json
 from orebound.agents.training.loop import ROUND_TICKS, Session, train
 from orebound.agents.training.runs import Plan, RunFolder
@@ -50,19 +50,16 @@ TICKS_PER_MACRO = 10  # about the mean of the four
 
 @dataclass(frozen=True)
 class Budget:
-    chop_ticks: int = 400_000
-    raw_ticks: int = 40_000
+    chop_ticks: Count = 400_000
+    raw_ticks: Count = 40_000
     """For both sides of the first claim: a raw tick costs as much time as a whole macro."""
-    meta_ticks: int = 200_000
-    demonstrations: int = 10
-    chop_episodes: int = 48
+    meta_ticks: Count = 200_000
+    demonstrations: Count = 10
+    chop_episodes: Count = 48
     """Each chopper is scored on so many unseen worlds..."""
-    chop_episode_ticks: int = 2000
+    chop_episode_ticks: Count = 2000
     """...for this long."""
-    meta_episodes: int = 16
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", *vars(self))
+    meta_episodes: Count = 16
 
 
 @dataclass(frozen=True)
@@ -160,6 +157,7 @@ def table(scores: dict[str, list[float]]) -> str:
 
 
 def main(flags: Flags) -> None:
+    validated(flags.budget)
     if len(set(flags.seeds)) < max(2, len(flags.seeds)):
         raise OreboundError("an interval needs two or more different seeds")
     torch.set_num_threads(flags.threads)

@@ -10,20 +10,16 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
-from orebound.agents.settings import require
+from orebound.agents.settings import Count, Natural, NonNegative, Positive
 from orebound.wrappers.programs import Features, Frames, Mask
 
 
 @dataclass(frozen=True)
 class CloningSettings:
-    steps: int = 500
-    batch: int = 1024
-    learning_rate: float = 3e-3
-    weight_decay: float = 0.05
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "batch", "learning_rate")
-        require(self, "0 or more", "steps", "weight_decay")
+    steps: Natural = 500
+    batch: Count = 1024
+    learning_rate: Positive = 3e-3
+    weight_decay: NonNegative = 0.05
 
 
 class Examples(NamedTuple):

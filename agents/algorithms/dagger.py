@@ -12,7 +12,7 @@ from torch.nn import functional
 from orebound.agents.algorithms import maths
 from orebound.agents.algorithms.cluster import Cluster
 from orebound.agents.algorithms.policies import Learner, NetworkPolicy
-from orebound.agents.settings import require
+from orebound.agents.settings import Count, NonNegative, Positive
 from orebound.wrappers.drawing import draw
 from orebound.wrappers.programs import Questions
 from orebound.wrappers.teaching import Teacher
@@ -23,21 +23,17 @@ _USUAL_SURPRISE = 0.04
 
 @dataclass(frozen=True)
 class DaggerSettings:
-    memory: int = 60_000
+    memory: Count = 60_000
     """How many decisions are kept. Those that hold no surprise make way first."""
-    replays: float = 3.0
+    replays: Positive = 3.0
     """Examples learned from, for each decision made."""
-    minibatch: int = 64
-    learning_rate: float = 2e-3
+    minibatch: Count = 64
+    learning_rate: Positive = 2e-3
     """It falls linearly over the stage, to a thirtieth."""
-    guidance: float = 0.3
+    guidance: NonNegative = 0.3
     """The teacher makes every decision at first, and none after this part of the stage."""
-    sight_weight: float = 0.5
+    sight_weight: NonNegative = 0.5
     """Of the loss for naming what each cell of the frame shows."""
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "memory", "replays", "minibatch", "learning_rate")
-        require(self, "0 or more", "guidance", "sight_weight")
 
 
 class Dagger(Learner):

@@ -15,7 +15,7 @@ from orebound.agents.algorithms.cluster import Cluster
 from orebound.agents.algorithms.policies import Learner, NetworkPolicy
 from orebound.agents.algorithms.replay import Replay
 from orebound.agents.networks.layers import initialised
-from orebound.agents.settings import require
+from orebound.agents.settings import Count, Fraction, Positive
 from orebound.backend import Ending
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Features, Frames, Mask, Questions
@@ -23,24 +23,20 @@ from orebound.wrappers.programs import Features, Frames, Mask, Questions
 
 @dataclass(frozen=True)
 class DQNSettings:
-    learning_rate: float = 5e-4
-    gamma: float = 0.85
-    minibatch: int = 64
+    learning_rate: Positive = 5e-4
+    gamma: Fraction = 0.85
+    minibatch: Count = 64
     """One is learned from for each decision."""
-    memory: int = 10_000
-    warm_up: int = 64
+    memory: Count = 10_000
+    warm_up: Count = 64
     """Decisions before the first update."""
-    target_every: int = 300
+    target_every: Count = 300
     """Updates between copies into the target network."""
-    epsilon_decay: float = 0.998
+    epsilon_decay: Fraction = 0.998
     """Epsilon starts at 1, and is multiplied by this after each episode."""
     decay_each_step: bool = False
-    epsilon_floor: float = 0.05
+    epsilon_floor: Fraction = 0.05
     """The finished agent explores this much too."""
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "learning_rate", "minibatch", "memory", "warm_up", "target_every")
-        require(self, "from 0 to 1", "gamma", "epsilon_decay", "epsilon_floor")
 
 
 class QNetwork(nn.Module):

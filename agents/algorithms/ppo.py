@@ -12,7 +12,7 @@ from orebound.agents.algorithms import maths
 from orebound.agents.algorithms.cluster import Cluster
 from orebound.agents.algorithms.policies import Learner
 from orebound.agents.algorithms.trajectories import Decision, Trajectories
-from orebound.agents.settings import require
+from orebound.agents.settings import Count, Fraction, NonNegative, Positive
 from orebound.backend import Ending
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Features, Frames, Questions
@@ -24,31 +24,25 @@ _FIGURES = ("policy_loss", "value_loss", "entropy", "kl", "clip_fraction")
 
 @dataclass(frozen=True)
 class PPOSettings:
-    decisions: int = 4096
+    decisions: Count = 4096
     """Update once the ranks together have gathered this many."""
-    minibatch: int = 256
-    epochs: int = 2
-    learning_rate: float = 2.5e-4
+    minibatch: Count = 256
+    epochs: Count = 2
+    learning_rate: Positive = 2.5e-4
     anneal: bool = False
     """Lower the learning rate linearly to 0 over the stage."""
-    gamma: float = 0.99
+    gamma: Fraction = 0.99
     gamma_per_tick: bool = False
     """Discount an action of k ticks by gamma ** k, not by gamma."""
-    decision_ticks: float = 0.0
+    decision_ticks: NonNegative = 0.0
     """With that, what a decision adds to k. Without any, dithering in short actions is free."""
-    gae_lambda: float = 0.95
-    clip: float = 0.1
-    value_weight: float = 0.5
-    entropy_weight: float = 0.01
-    max_gradient_norm: float = 0.5
+    gae_lambda: Fraction = 0.95
+    clip: Positive = 0.1
+    value_weight: NonNegative = 0.5
+    entropy_weight: NonNegative = 0.01
+    max_gradient_norm: Positive = 0.5
     normalise_advantages: bool = False
-    reward_scale: float = 1.0
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "decisions", "minibatch", "epochs", "learning_rate", "clip")
-        require(self, "above 0", "max_gradient_norm", "reward_scale")
-        require(self, "0 or more", "value_weight", "entropy_weight", "decision_ticks")
-        require(self, "from 0 to 1", "gamma", "gae_lambda")
+    reward_scale: Positive = 1.0
 
 
 class PPO(Learner):

@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from orebound.agents.algorithms.tables import Memory, Sample, Table, as_tensor, as_text
-from orebound.agents.settings import require
+from orebound.agents.settings import Fraction
 from orebound.backend import Ending
 from orebound.golem.maps import Map
 from orebound.golem.match import match_of
@@ -27,9 +27,9 @@ _NEGLIGIBLE = 1e-3  # of a return, whose samples keep three decimals
 
 @dataclass(frozen=True)
 class TableSettings:
-    si_factor: float = 0.2
+    si_factor: Fraction = 0.2
     """The weight of "previous" where both tables know an action."""
-    gamma: float = 0.2
+    gamma: Fraction = 0.2
     bonuses: bool = True
     """Lean toward unknown tiles, as the original's code does."""
     heed_warnings: bool = False
@@ -38,9 +38,6 @@ class TableSettings:
     """Otherwise the attempt after a win makes no random choice."""
     keep_map: bool = False
     """Remember the whole map from one attempt to the next, and not just the fatal tiles."""
-
-    def __post_init__(self) -> None:
-        require(self, "from 0 to 1", "si_factor", "gamma")
 
 
 class LastMap(nn.Module):

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import torch
+from pydantic import Field
 from torch import Tensor, nn
 
 from orebound.agents.algorithms.dqn import DQN, DQNSettings, GreedyPolicy, QNetwork
@@ -15,7 +16,7 @@ from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.networks.encoders import ArenaEncoder
 from orebound.agents.networks.layers import CRAFTRL_CONVOLUTIONS, ActorCritic, mlp
 from orebound.agents.recipes.recipe import Recipe, Stage
-from orebound.agents.settings import require
+from orebound.agents.settings import Count
 from orebound.arena.description import Arena
 from orebound.arena.observations import encode
 from orebound.errors import OreboundError
@@ -26,31 +27,23 @@ if TYPE_CHECKING:
     from orebound.agents.training.loop import Training
 
 ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "elu": nn.ELU, "gelu": nn.GELU}
-MAX_WIDTH, MAX_LAYERS = 8192, 32
+Widths = Annotated[tuple[Annotated[int, Field(gt=0, le=8192)], ...], Field(max_length=32)]
 
 
 @dataclass(frozen=True)
 class NetworkSettings:
-    hidden: tuple[int, ...] = (256, 256)
+    hidden: Widths = (256, 256)
     """The width of each dense layer."""
     activation: Literal["relu", "tanh", "elu", "gelu"] = "relu"
-    convolutions: tuple[int, ...] = ()
+    convolutions: Widths = ()
     """The channels of each 3x3 convolution over the task's maps."""
-
-    def __post_init__(self) -> None:
-        widths = (*self.hidden, *self.convolutions)
-        if len(widths) > MAX_LAYERS or not all(0 < width <= MAX_WIDTH for width in widths):
-            raise OreboundError(f"a network has up to {MAX_LAYERS} layers, 1 to {MAX_WIDTH} wide")
 
 
 @dataclass(frozen=True)
 class Settings:
     network: NetworkSettings = NetworkSettings()
-    worlds: int = 16
+    worlds: Count = 16
     """Worlds played at once by each rank."""
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "worlds")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.networks.layers import ActorCritic, mlp
 from orebound.agents.recipes.recipe import Recipe, Stage
 from orebound.agents.recipes.treechop import chop_network
-from orebound.agents.settings import require
+from orebound.agents.settings import Count, Fraction
 from orebound.data_processing.segmentation import craftrl_samples
 from orebound.wrappers.craftrl import META_ITEMS, OPTION_NAMES, chopper, hierarchy, meta_features
 from orebound.wrappers.programs import Program
@@ -43,18 +43,14 @@ META_PPO = PPOSettings(
 class Settings:
     cloning: CloningSettings = CLONING
     chop: PPOSettings = CHOP_PPO
-    chop_share: float = 0.6
+    chop_share: Fraction = 0.6
     """The treechop policy's part of the budget. The meta-controller has the rest."""
-    chop_worlds: int = 32
+    chop_worlds: Count = 32
     """Worlds played at once by each rank."""
-    chop_patience: int = 100
+    chop_patience: Count = 100
     """Decisions without a new log after which the treechop policy gets another world."""
     meta: PPOSettings = META_PPO
-    meta_worlds: int = 16
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "chop_worlds", "chop_patience", "meta_worlds")
-        require(self, "from 0 to 1", "chop_share")
+    meta_worlds: Count = 16
 
 
 def networks(settings: Settings) -> dict[str, nn.Module]:

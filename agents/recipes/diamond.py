@@ -21,7 +21,7 @@ from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.networks.layers import ActorCritic, mlp
 from orebound.agents.networks.pointer import PointerNetwork
 from orebound.agents.recipes.recipe import Recipe, Stage
-from orebound.agents.settings import require
+from orebound.agents.settings import Count, Positive
 from orebound.agents.training.demonstrations import TICKS_PER_RECORDING
 from orebound.backend import Backend
 from orebound.data_processing import hindsight
@@ -55,15 +55,15 @@ class Settings:
     """Learn from teachers that read the simulator. The real game has none to offer."""
     random_looks: bool = True
     """Vary the simulator's textures, colours, gamma and field of view in training."""
-    worlds: int = 48
+    worlds: Count = 48
     """The most worlds played at once by each rank."""
-    chop_episode: int = 1500
+    chop_episode: Count = 1500
     """Ticks after which an episode of the chop policy alone starts again."""
-    chop_sharpness: float = 2.0
+    chop_sharpness: Positive = 2.0
     """The power to which a policy raises its probabilities before it picks."""
-    mine_sharpness: float = 5.0
-    meta_sharpness: float = 3.0
-    eagerness: float = 2.0
+    mine_sharpness: Positive = 5.0
+    meta_sharpness: Positive = 3.0
+    eagerness: Positive = 2.0
     """Multiplies the odds of mining what may be ore: a miss costs more than a mistake."""
     chop_dagger: DaggerSettings = CHOP_DAGGER
     mine_dagger: DaggerSettings = MINE_DAGGER
@@ -72,10 +72,6 @@ class Settings:
     frame_cloning: CloningSettings = FRAME_CLONING
     chop_ppo: PPOSettings = CHOP_PPO
     meta_ppo: PPOSettings = META_PPO
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "worlds", "chop_episode", "chop_sharpness", "mine_sharpness")
-        require(self, "above 0", "meta_sharpness", "eagerness")
 
 
 def networks(settings: Settings) -> dict[str, nn.Module]:

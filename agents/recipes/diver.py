@@ -11,7 +11,7 @@ from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.networks.layers import ActorCritic, mlp
 from orebound.agents.recipes.recipe import Recipe, Stage
-from orebound.agents.settings import require
+from orebound.agents.settings import Count, NonNegative
 from orebound.wrappers import diving
 from orebound.wrappers.diving import SELF_WIDTH, TARGET_WIDTH, TARGETS
 from orebound.wrappers.player import Player
@@ -35,14 +35,10 @@ class Settings:
         entropy_weight=0.003,
         normalise_advantages=True,
     )
-    caution: float = 0.2
+    caution: NonNegative = 0.2
     """What a point of health is worth, in the task's best items. A death costs twenty more."""
-    worlds: int = 32
+    worlds: Count = 32
     """Worlds played at once by each rank."""
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "worlds")
-        require(self, "0 or more", "caution")
 
 
 class MetaController(nn.Module):

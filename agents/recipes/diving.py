@@ -6,13 +6,14 @@ from orebound.agents.algorithms.dqn import DQNSettings
 from orebound.agents.algorithms.ppo import PPOSettings
 from orebound.agents.recipes import arena
 from orebound.agents.recipes.recipe import Recipe
+from orebound.agents.settings import Count
 from orebound.task import Task
 
 
 @dataclass(frozen=True)
 class QSettings(arena.QSettings):
     network: arena.NetworkSettings = arena.NetworkSettings(hidden=(100,))
-    worlds: int = 4
+    worlds: Count = 4
     dqn: DQNSettings = DQNSettings(
         learning_rate=1e-4,
         gamma=0.9,

@@ -13,7 +13,7 @@ from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
 from orebound.agents.algorithms.maths import Floats
 from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.recipes.recipe import Recipe, Stage
-from orebound.agents.settings import require
+from orebound.agents.settings import Count
 from orebound.wrappers.golem.reference import Reference
 from orebound.wrappers.golem.targets import PLANES, explore
 from orebound.wrappers.programs import Program, Questions
@@ -30,14 +30,11 @@ CAUTION = replace(DAGGER, learning_rate=2e-3, guidance=0.0)
 class Settings:
     dagger: DaggerSettings = DAGGER
     caution: DaggerSettings = CAUTION
-    channels: int = 24
-    layers: int = 6
+    channels: Count = 24
+    layers: Count = 6
     """A tile's score depends on what lies this many tiles around it."""
-    worlds: int = 64
+    worlds: Count = 64
     """Maps played at once by each rank."""
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "channels", "layers", "worlds")
 
 
 class TileScorer(nn.Module):

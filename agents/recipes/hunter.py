@@ -18,7 +18,7 @@ from orebound.agents.networks.encoders import ArenaEncoder
 from orebound.agents.networks.layers import ActorCritic, mlp
 from orebound.agents.recipes.arena import arena_of, interface
 from orebound.agents.recipes.recipe import Recipe, Stage
-from orebound.agents.settings import require
+from orebound.agents.settings import Count, NonNegative
 from orebound.task import Task
 from orebound.wrappers import zombies
 from orebound.wrappers.programs import Program, Questions
@@ -44,15 +44,11 @@ class Settings:
         normalise_advantages=True,
         reward_scale=0.004,
     )
-    caution: float = 190.0
+    caution: NonNegative = 190.0
     """What the teacher takes a point of health to be worth: death lies too far off to be felt."""
     student: DaggerSettings = DaggerSettings(memory=30_000, minibatch=64, guidance=0.15)
-    worlds: int = 96
+    worlds: Count = 96
     """Worlds played at once by each rank."""
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "worlds")
-        require(self, "0 or more", "caution")
 
 
 class Tactician(nn.Module):

@@ -10,7 +10,7 @@ from torch import nn
 from orebound.agents.algorithms.tables import Memory
 from orebound.agents.algorithms.two_tables import LastMap, TableLearner, TableSettings, TwoTables
 from orebound.agents.recipes.recipe import Recipe, Stage
-from orebound.agents.settings import require
+from orebound.agents.settings import Count
 from orebound.agents.storage import write_atomically
 from orebound.agents.training.runs import MEMORY
 from orebound.arena.referee import Referee
@@ -34,14 +34,10 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Settings(TableSettings):
-    patience: int = 200
+    patience: Count = 200
     """Attempts after which a map is left unmastered."""
     memory: str | None = None
     """A memory file to start "previous" from."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(self, "above 0", "patience")
 
 
 class Course(TableLearner):

@@ -10,7 +10,7 @@ from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.networks.layers import ActorCritic, FrameEncoder, mlp
 from orebound.agents.recipes.recipe import Recipe, Stage
-from orebound.agents.settings import require
+from orebound.agents.settings import Count
 from orebound.wrappers.craftrl import MACROS, MIRROR_IMAGE, chopper
 from orebound.wrappers.programs import Program
 
@@ -35,11 +35,8 @@ CHOP_PPO = PPOSettings(
 @dataclass(frozen=True)
 class Settings:
     chop: PPOSettings = CHOP_PPO
-    chop_worlds: int = 16
+    chop_worlds: Count = 16
     """Worlds played at once by each rank."""
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "chop_worlds")
 
 
 def chop_network() -> ActorCritic:

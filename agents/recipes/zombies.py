@@ -8,7 +8,7 @@ from orebound.agents.algorithms.dqn import DQNSettings
 from orebound.agents.networks.encoders import ArenaEncoder, Autoencoder, Reconstructor, ResNet50
 from orebound.agents.recipes import arena
 from orebound.agents.recipes.recipe import Recipe, Stage
-from orebound.agents.settings import require
+from orebound.agents.settings import Count
 from orebound.task import Task
 from orebound.wrappers.arenas import choose_actions
 
@@ -22,28 +22,22 @@ STEPS = 500_000
 @dataclass(frozen=True)
 class Settings(arena.QSettings):
     network: arena.NetworkSettings = arena.NetworkSettings(hidden=(1000, 500))
-    worlds: int = 4
+    worlds: Count = 4
     dqn: DQNSettings = DQNSettings()
 
 
 @dataclass(frozen=True)
 class ResNetSettings(Settings):
     dqn: DQNSettings = DQNSettings(memory=5000, epsilon_decay=0.992)
-    side: int = 224
+    side: Count = 224
     """Frames are resized to this for ResNet50. Its time goes with the square."""
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "worlds", "side")
 
 
 @dataclass(frozen=True)
 class AutoencoderSettings(Settings):
     dqn: DQNSettings = ResNetSettings.dqn
-    code: int = 128
+    code: Count = 128
     """How many features the autoencoder learns."""
-
-    def __post_init__(self) -> None:
-        require(self, "above 0", "worlds", "code")
 
 
 def train_autoencoder(training: "Training") -> None:

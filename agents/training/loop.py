@@ -18,6 +18,7 @@ from orebound.agents.agent import Agent, Origin, load_agent
 from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.algorithms.policies import Learner
 from orebound.agents.recipes.recipe import Stage
+from orebound.agents.settings import validated
 from orebound.agents.storage import reading
 from orebound.agents.training.demonstrations import (
     TICKS_PER_RECORDING,
@@ -66,6 +67,7 @@ class Session:
 
 def train(plan: Plan, folder: Path, session: Session) -> "Training":
     """Start or resume a run. However this ends, what was learned is saved as a usable agent."""
+    validated(plan)
     require_backend(plan.backend)
     training = Training(join_cluster().from_leader(plan), RunFolder(folder), session)
     with ExitStack() as stack:

@@ -4,7 +4,7 @@ import io
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from orebound.agents.agent import CARD, WEIGHTS
 from orebound.agents.recipes import find_recipe, find_task, recipe_names
-from orebound.agents.settings import differences, require, restored
+from orebound.agents.settings import Count, differences, validated
 from orebound.agents.storage import (
     read_json,
     reading,
@@ -44,13 +44,12 @@ class Plan:
     task: Any  # a `Task.reference`
     recipe: str
     settings: Any
-    steps: int
+    steps: Count
     seed: int = 0
     backend: str = "sim"
     init: str | None = None  # the folder of an agent to start from
 
     def __post_init__(self) -> None:
-        require(self, "above 0", "steps")
         check_seed(self.seed)
         backend_name(self.backend)
 
@@ -95,7 +94,8 @@ class RunFolder:
         with reading(self.path / PLAN):
             plan = read_json(self.path / PLAN, "run")["plan"]
             defaults = find_recipe(find_task(plan["task"]), plan["recipe"]).settings
-            return restored(Plan(None, "", defaults, 1), plan)
+            settings = validated(defaults, plan["settings"])
+            return replace(validated(Plan(None, "", None, 1), plan), settings=settings)
 
     def begin(self, plan: Plan) -> None:
         """Start a run here, or make sure that the one here is the same and unfinished."""

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from toy import ToyBackend
 
-from orebound.agents import load_agent, training, worlds
+from orebound.agents import load_agent, worlds
 from orebound.agents.evaluation.scoring import Trial, evaluate
-from orebound.agents.training.loop import Session, train
+from orebound.agents.training.loop import Session, Training, train
 from orebound.agents.training.runs import Plan, RunFolder
 from orebound.backend import Ending
 from orebound.errors import OreboundError
@@ -104,7 +104,7 @@ def test_the_noted_count_is_never_behind_the_ticks_played(tmp_path, monkeypatch)
 
 def test_the_time_limit_leaves_an_agent_and_a_run_to_resume(tmp_path, opened, monkeypatch):
     monkeypatch.setattr(
-        training.Training, "_elapsed", lambda self: sum(each.ticks_played for each in opened)
+        Training, "_elapsed", lambda self: sum(each.ticks_played for each in opened)
     )
     train(PLAN, tmp_path, Session(seconds=1000))
     origin = load_agent(tmp_path).origin

@@ -76,7 +76,7 @@ def test_evaluate_prints_json_alone(trained, capsys):
         ("train --out {run}", "finished agent"),
         ("train nether", "unknown task 'nether'"),
         ("train --recipe soup", "unknown recipe 'soup'"),
-        ("train --steps 0", "steps must be above 0"),
+        ("train --steps 0", "steps should be greater than 0"),
         ("train treechop --init {run}", "do not fit this recipe"),
         ("train --backend malmo", "backend must be"),
         ("evaluate --agent nowhere", "nowhere holds no agent"),
@@ -155,12 +155,12 @@ def test_two_ranks_keep_one_budget_and_equal_weights(trained):
 
 
 @pytest.mark.parametrize(
-    ("flag", "message"), [("--chop.gamma", "from 0 to 1"), ("--chop.gama", "--chop.gamma")]
+    ("flag", "message"), [("--chop.gamma", "chop.gamma should be"), ("--chop.gama", "--chop.gamma")]
 )
 def test_a_bad_or_misspelt_setting_is_refused(capsys, flag, message):
-    with pytest.raises(SystemExit):
+    with pytest.raises(SystemExit) as refusal:
         cli.main(["train", "treechop", flag, "nan"])
-    assert message in capsys.readouterr().err
+    assert message in capsys.readouterr().err + str(refusal.value)
 
 
 def test_a_start_that_failed_leaves_no_agent_and_blocks_no_other_run():

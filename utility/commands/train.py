@@ -13,7 +13,7 @@ from typing import Annotated, Any, Generic, TypeVar
 import tyro
 
 from orebound.agents.recipes import find_task, game_of, names_a_task
-from orebound.agents.settings import require
+from orebound.agents.settings import Positive, validated
 from orebound.agents.training.loop import Session
 from orebound.agents.training.runs import Plan, RunFolder
 from orebound.arena.files import read_changes
@@ -43,7 +43,7 @@ class Train(Generic[S]):
     """sim or minerl."""
     data: Path
     """Demonstrations in MineRL's format. If there are none, scripted ones are recorded."""
-    minutes: float
+    minutes: Positive
     """The time limit. Each stage gets its share of it."""
     settings: Annotated[S, tyro.conf.arg(name="")]
     set: tyro.conf.UseAppendAction[list[str]] = field(default_factory=list)
@@ -58,7 +58,7 @@ def main(arguments: list[str]) -> None:
     defaults, task = _defaults(arguments)
     schema: Any = Train[type(defaults.settings)]  # type: ignore[misc]
     flags = tyro.cli(schema, default=defaults, prog="orebound train", args=arguments)
-    require(flags, "above 0", "minutes")
+    validated(flags)
     if (limit := read_variables().max_steps) and flags.steps > limit:
         raise OreboundError(f"{flags.steps} steps are more than MINERL_TRAINING_MAX_STEPS, {limit}")
     jobs.use_threads(flags.threads)
