@@ -1,14 +1,12 @@
 """The recipes and the tasks that they train for."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from orebound.agents.recipes.recipe import Recipe
 from orebound.arena.files import arena_task, shipped_names
 from orebound.errors import OreboundError
 from orebound.task import TASKS, Task
-
-if TYPE_CHECKING:
-    from orebound.agents.recipes.recipe import Recipe
 
 # For each game and recipe name, the module here that defines RECIPE or, where that depends on the
 # task file, `recipe(task)`. `module:function` names another. A game's first is its default.
@@ -64,7 +62,7 @@ def recipe_names(task: Task) -> list[str]:
     return [name for game, name in RECIPES if game == game_of(task)]
 
 
-def find_recipe(task: Task, name: str) -> "Recipe":
+def find_recipe(task: Task, name: str) -> Recipe:
     if name not in (names := recipe_names(task)):
         raise OreboundError(f"unknown recipe {name!r}; {game_of(task)} has {', '.join(names)}")
     file, _, function = RECIPES[game_of(task), name].partition(":")

@@ -1,16 +1,50 @@
 """What a recipe is: an agent's networks and program, and the stages that train them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
 
 from torch import nn
 
+from orebound.agents.algorithms.cluster import Cluster
+from orebound.agents.algorithms.policies import Learner
+from orebound.backend import Backend
+from orebound.data_processing.run import Run
 from orebound.task import Task
 from orebound.wrappers.programs import Program
 
-if TYPE_CHECKING:
-    from orebound.agents.training.loop import Training
+TICKS_PER_RECORDING = 500_000  # of the budget
+
+
+class Training(Protocol):
+    """A run in progress, as its stages see it."""
+
+    task: Task
+    settings: Any
+    networks: nn.ModuleDict
+    cluster: Cluster
+    steps: int  # the whole run's budget
+    samples: int  # how much of it is spent
+    seed: int
+    backend: str
+    init: str | None  # the folder of the agent that it started from
+    path: Path  # the run's folder
+
+    def demonstrations(
+        self, demonstrator: str = "craftrl", ticks_per_recording: int = TICKS_PER_RECORDING
+    ) -> Iterator[Run]:
+        """The user's runs or, if there are none, runs that this demonstrator plays now."""
+
+    def worlds(self, count: int, task: Task | None = None) -> closing[Backend]:
+        """Up to `count` worlds on each rank. Close them before opening more."""
+
+    def play(self, backend: Backend, program: Program, **learners: Learner) -> None:
+        """Play all of the stage's ticks, and let the learners learn after each round."""
+
+    def record(self, topic: str, metrics: Mapping[str, float], step: int) -> None:
+        """Add to the run's curves. For the leading rank only."""
 
 
 class Stage(NamedTuple):
@@ -23,7 +57,7 @@ class Stage(NamedTuple):
 
     name: str
     share: float
-    run: Callable[["Training"], None]
+    run: Callable[[Any], None]
 
 
 @dataclass(frozen=True)
@@ -37,3 +71,5 @@ class Recipe:
     steps: int | None = None  # the default budget in ticks, where the competition's does not suit
     # What a task must share with the one trained on, by name, for the agent to play it.
     interface: Callable[[Task], dict[str, Any]] = lambda task: {}
+    # Whether, with these settings and on this backend, teachers with ground truth train the agent.
+    teachers: Callable[[Any, str], bool] = lambda settings, backend: False

@@ -88,6 +88,8 @@ class Training:
     def __init__(self, plan: Plan, folder: RunFolder, session: Session) -> None:
         self._started = time.monotonic()
         self.plan, self.folder, self.session = plan, folder, session
+        self.steps, self.seed, self.backend = plan.steps, plan.seed, plan.backend
+        self.init, self.path = plan.init, folder.path
         self.cluster = join_cluster()
         torch.manual_seed(plan.seed)
         origin = Origin(plan.backend, rules_version(plan.backend), plan.seed, self.cluster.size)
@@ -155,6 +157,9 @@ class Training:
         if not self.recent:  # too short a stage for any episode to end
             unfinished = [player.result(Ending.RUNNING) for player in runner.players.values()]
             self.recent.extend(cluster.gather(unfinished))
+
+    def record(self, topic: str, metrics: dict[str, float], step: int) -> None:
+        self.logbook.figures(topic, metrics, step)
 
     def open_folder(self) -> None:
         plan, folder = self.plan, self.folder
