@@ -46,11 +46,22 @@ build gym 0.19.0
 if [[ $mode != wheel ]]; then
     unpack minerl 0.4.4
     printf '%s\n' gym==0.19.0 "${needs[@]}" >"$work/minerl-0.4.4/requirements.txt"
+    # The game quits at its goal before the reward for it arrives. As upstream later did, let
+    # each handler be asked 20 more times before it says yes.
+    handlers=$work/minerl-0.4.4/minerl/Malmo/Minecraft/src/main/java/com/microsoft/Malmo/MissionHandlers
+    perl -pi -e 's/private boolean wantToQuit = false;/$& private int timesAsked = 0;/;
+        s/return this\.wantToQuit;/return this.wantToQuit && ++this.timesAsked > 20;/' \
+        "$handlers"/AgentQuitFrom{Possessing,Crafting}ItemImplementation.java
     # minerl's setup.py skips gradle when it believes that it is building its documentation.
     READTHEDOCS=$([[ $mode == full ]] || echo 1) build minerl 0.4.4
 fi
 
 "$python" -m pip install --quiet "${needs[@]}"
 "$python" -m pip install --quiet --no-deps --force-reinstall "$work"/wheels/*.whl "${@:2}"
+# Both use names that NumPy has dropped. Mending them once installed covers a prebuilt wheel too.
+site=$("$python" -c "from importlib.metadata import distribution as d; print(d('gym').locate_file(''))")
+find "$site/gym" "$site/minerl" -name '*.py' -exec perl -pi -e '
+    s/\bnp\.(float|int|bool|str|object)\b/$1/g; s/\bnp\.float_\b/np.float64/g;
+    s/\bnp\.unicode_?\b/np.str_/g; s/\bnp\.string_\b/np.bytes_/g' {} +
 "$python" -c "import gym, minerl; gym.spec('MineRLObtainDiamond-v0')"
 echo "Installed minerl ($mode)."

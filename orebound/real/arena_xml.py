@@ -10,6 +10,8 @@ from orebound.real.report import ENTITIES, GRID, MOB_NAMES
 from orebound.task import Task
 
 VOID = "3;minecraft:air;1;"  # a flat world of one layer of air, in the plains
+# The game arms only the skeletons that spawn by themselves, and DrawEntity takes no equipment.
+ARM_SKELETONS = "/replaceitem entity @e[type=skeleton] slot.weapon.mainhand bow"
 _HANDLERS = (
     "ObservationFromFullStats",
     "ObservationFromRay",

@@ -13,7 +13,7 @@ from typing import Any
 from orebound.errors import OreboundError
 from orebound.task import Task
 
-REPORT, CHAT = "report", "chat"  # keys that an arena adds to the observation and the action
+REPORT, CHAT = "report", "chat"  # keys that we add to the observation, info and action
 _choosing_a_port = threading.Lock()  # minerl's choice of a free one is not thread-safe
 
 
@@ -133,6 +133,7 @@ def _arena_spec(spec: Any, task: Task) -> Any:
 
 
 def make_env(spec: Any, game: Any) -> Any:
+    spec.create_monitors = lambda: [_report_handler(xml="")]  # the mission stays as it is
     env = spec.make(instances=[game])
     # When it cannot connect, minerl launches another Minecraft, and then never uses or closes it.
     env._TO_MOVE_handle_frozen_minecraft = lambda _: None

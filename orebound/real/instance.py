@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any
 
@@ -15,7 +15,6 @@ from orebound.task import Task
 MAX_FAILURES = 5
 TICKS_TO_RECOVER = 100  # failures are "in a row" unless this many good ticks lie between them
 MAX_REWARD = 1e5  # more than any tick can pay: such a number is noise
-CLOCK_SLACK = 20  # the game's clock also runs in the ticks that it plays during a reset
 
 log = logging.getLogger(__name__)
 # The competition's manager counts launches, so its games wait here for the next backend.
@@ -34,7 +33,7 @@ class Instance:
         self._env: Any = None
         self._caller = ThreadPoolExecutor(1)
         self._closed = threading.Event()
-        self._episodes = self._ticks = self._good_ticks = 0
+        self._episodes = self._good_ticks = 0
         self._failures: list[str] = []
         self._has_answered = False
 
@@ -50,7 +49,7 @@ class Instance:
                     raise OreboundError(f"cannot reach {self._name}: nothing listens") from None
             else:
                 self._has_answered = True
-                self._episodes, self._ticks = self._episodes + 1, 0
+                self._episodes += 1
                 return observation
         if self._closed.is_set():
             raise OreboundError(f"{self._name} has been closed")
@@ -70,12 +69,10 @@ class Instance:
         except Exception as error:
             self._fail(error)
             return None, 0.0, True, {"error": self._failures[-1]}
-        self._ticks += 1
         self._good_ticks += 1
         if self._good_ticks == TICKS_TO_RECOVER:
             self._failures.clear()
-        late = self._ticks >= self.spec.max_episode_steps - CLOCK_SLACK
-        return observation, reward, done, {"TimeLimit.truncated": done and late}
+        return observation, reward, done, {"is_dead": info[client.REPORT].get("is_dead")}
 
     def close(self) -> None:
         self._closed.set()
@@ -105,10 +102,9 @@ class Instance:
     def _call(self, timeout: float, work: Callable[[], Any]) -> Any:
         """minerl's own time limits are fixed at minutes, and a launch has none."""
         future = self._caller.submit(work)
-        try:
-            return future.result(timeout)
-        except TimeoutError:
-            raise TimeoutError(f"no answer in {timeout:g} s") from None
+        if not wait([future], timeout).done:
+            raise TimeoutError(f"no answer in {timeout:g} s")
+        return future.result()
 
     def _pause(self) -> float:
         """None before the first retry, then longer: an attached game takes time to come back."""

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from orebound.arena.commands import Command
-from orebound.arena.layout import Layout
+from orebound.arena.commands import Command, Summon
+from orebound.arena.layout import MOBS, Layout
 from orebound.arena.senses import Grid, Senses
 from orebound.backend import Indices, Outcome
 from orebound.real import client
-from orebound.real.arena_xml import mission_xml
+from orebound.real.arena_xml import ARM_SKELETONS, mission_xml
 from orebound.real.backend import MineRLBackend
 from orebound.real.instance import Instance
 from orebound.real.report import read_report
@@ -45,10 +45,16 @@ class MineRLVenue(MineRLBackend):
     def build(self, worlds: Indices, seeds: Indices, layouts: Sequence[Layout]) -> Outcome:
         for world, layout in zip(worlds, layouts, strict=True):
             self._instances[world].spec.mission = mission_xml(self.task, layout)
-        return self.reset(worlds, seeds)
+        outcome = self.reset(worlds, seeds)
+        for world, layout in zip(worlds, layouts):
+            if any(kind == MOBS["skeleton"] for kind, *_ in layout.summoned):
+                self._relays[world].chat.append(ARM_SKELETONS)
+        return outcome
 
     def command(self, world: int, commands: Sequence[Command]) -> None:
         self._relays[world].chat += [command.chat() for command in commands]
+        if any(isinstance(each, Summon) and each.mob == "skeleton" for each in commands):
+            self._relays[world].chat.append(ARM_SKELETONS)
 
     def sense(self, worlds: Indices) -> list[Senses]:
         grid = self.task.grid or Grid()

@@ -9,10 +9,12 @@ from orebound.arena import commands
 from orebound.arena.files import arena_task, shipped_names
 from orebound.arena.layout import BLOCKS, ITEMS, MOBS, Layout, boxes
 from orebound.errors import OreboundError
+from orebound.macro import macro
 from orebound.real import client
 from orebound.real.arena_xml import mission_xml
 from orebound.real.mission import read_mission
 from orebound.real.serve.conversation import Conversation
+from orebound.real.venue import MineRLVenue
 
 
 @pytest.fixture(scope="module")
@@ -120,3 +122,21 @@ def test_an_episode_through_the_real_client_is_the_simulator_s(minerl, serve, na
                 np.testing.assert_allclose(seen, results[1][0][key], err_msg=key)
         assert results[0][4]["measures"] == results[1][4]["measures"]
         assert len(results[0][4]["measures"]) > 1  # something happened
+
+
+def test_drawn_and_summoned_skeletons_are_given_bows(minerl, serve):
+    heard = []
+
+    class Listening(Conversation):
+        def _step(self, lines):
+            heard.append([line for line in lines.splitlines() if line.startswith("chat")])
+            return super()._step(lines)
+
+    serve(Listening)
+    floor = boxes([("stone", -5, 1, -5, 5, 1, 5)])
+    with closing(MineRLVenue(arena_task("zombies"))) as venue:
+        venue.build([0], [0], [Layout(floor, (0, 2, 0), summoned=[(MOBS["skeleton"], 3, 2, 3)])])
+        for mobs in ([], ["zombie"], ["skeleton"]):
+            venue.command(0, [commands.Summon(mob, -3, 2, 3) for mob in mobs])
+            assert venue.run([0], [macro()]).ticks[0] == 1
+    assert [lines[-1].endswith("mainhand bow") for lines in heard] == [True, False, True]

@@ -74,6 +74,7 @@ def test_an_error_ends_the_episode_at_the_last_good_tick():
         (DIAMOND, [tick(reward=256), tick(done=True)], Ending.TERMINATED, False),
         (DIAMOND, [tick(reward=1024), tick(done=True)], Ending.TERMINATED, True),
         (DIAMOND, [tick(done=True, **{"TimeLimit.truncated": True})], Ending.TRUNCATED, False),
+        (DIAMOND, [tick(reward=1024), tick(reward=16, done=True)], Ending.TERMINATED, True),
         (replace(DIAMOND, max_ticks=2), [tick(), tick()], Ending.TRUNCATED, False),
         (TASKS["Treechop"], [tick(reward=63), tick(reward=1, done=True)], Ending.TERMINATED, True),
         (TASKS["Treechop"], [tick(reward=63), tick(done=True)], Ending.TERMINATED, False),
@@ -82,6 +83,38 @@ def test_an_error_ends_the_episode_at_the_last_good_tick():
 def test_endings(task, ticks, ending, won):
     _, outcome = play(task, *ticks)
     assert (outcome.ending[0], outcome.won[0]) == (ending, won)
+
+
+PICKAXE, TREECHOP = TASKS["ObtainIronPickaxe"], TASKS["Treechop"]
+EQUIPPED, INGOTS = seen(iron_pickaxe=1, dirt=1), seen(iron_ingot=3, stick=2)
+
+
+@pytest.mark.parametrize(
+    ("task", "ticks", "score", "won"),
+    [
+        (DIAMOND, [tick(EQUIPPED, 547), tick(EQUIPPED, done=True)], 1571, True),
+        (DIAMOND, [tick(EQUIPPED, 547), tick(seen(dirt=1), done=True)], 1571, True),  # it broke
+        (DIAMOND, [tick(EQUIPPED, 1024), tick(EQUIPPED, done=True)], 1024, True),
+        (DIAMOND, [tick(EQUIPPED, 547), tick(done=True)], 547, False),
+        (DIAMOND, [tick(EQUIPPED, 547), tick(EQUIPPED, done=True, is_dead=True)], 547, False),
+        (
+            DIAMOND,
+            [tick(EQUIPPED), tick(EQUIPPED, 0, True, **{"TimeLimit.truncated": 1})],
+            0,
+            False,
+        ),
+        (replace(DIAMOND, max_ticks=5), [tick(EQUIPPED), tick(EQUIPPED, done=True)], 0, False),
+        (DIAMOND, [tick(INGOTS), tick(EQUIPPED, done=True)], 0, False),  # ObtainIronPickaxe's end
+        (PICKAXE, [tick(INGOTS), tick(INGOTS, done=True)], 256, True),
+        (PICKAXE, [tick(INGOTS), tick(done=True)], 0, False),
+        (TREECHOP, [tick(reward=62), tick(done=True, is_dead=False)], 64, True),
+        (TREECHOP, [tick(reward=63), tick(done=True, is_dead=True)], 63, False),
+        (TREECHOP, [tick(reward=9), tick(done=True, is_dead=False)], 9, False),
+    ],
+)
+def test_a_goal_that_the_game_did_not_pay_for_counts_once(task, ticks, score, won):
+    _, outcome = play(task, *ticks)
+    assert (outcome.reward[0], outcome.won[0]) == (score, won)
 
 
 def test_dense_reward_comes_from_the_inventory_of_a_sparse_env():

@@ -1,6 +1,7 @@
 """The backend drives the real minerl client, which talks to our server."""
 
 import socket
+import struct
 import sys
 from contextlib import closing
 from dataclasses import replace
@@ -13,9 +14,14 @@ from faults import FAULTS, Saboteur
 from orebound.backend import Ending
 from orebound.backends import open_backend
 from orebound.errors import OreboundError
+from orebound.game.things import BY_NAME
+from orebound.game.vocabulary import INVENTORY_INDEX
 from orebound.macro import chain, macro
 from orebound.real.backend import MineRLBackend, env_task_for
+from orebound.real.env_backend import EnvBackend
+from orebound.real.serve.conversation import Conversation
 from orebound.real.settings import max_worlds, read_settings
+from orebound.sim.scene import Box, Scene
 from orebound.task import TASKS
 
 DIAMOND = TASKS["ObtainDiamond"]
@@ -61,6 +67,52 @@ def test_a_fault_ends_at_the_last_good_tick_and_play_goes_on(minerl, serve, monk
         np.testing.assert_array_equal(last_frame, backend.frames([0]))
     assert (broken.ending[0], again.ending[0]) == (Ending.FAULTED, Ending.RUNNING)
     assert_same(broken._replace(ending=again.ending), again)
+
+
+def stock_game(floor):
+    """It never pays on an episode's last step. The player stands in a shaft, on this block."""
+
+    class Stock(Conversation):
+        def _start(self, xml, token):
+            super()._start(xml, token)
+            shaft = [("stone", -2, 0, -2, 2, 9, 2), ("air", 0, 6, 0, 0, 9, 0)]
+            boxes = [Box(BY_NAME[name], *cells) for name, *cells in shaft]
+            boxes.append(Box(BY_NAME[floor], 0, 5, 0, 0, 5, 0))
+            scene = Scene(boxes, (0.5, 6, 0.5), pitch=90, inventory={"iron_pickaxe": 1})
+            self._outcome = self._backend.reset([0], [0], scene)
+
+        def _step(self, lines):
+            frame, result, info = super()._step(lines)
+            return [frame, struct.pack("!dbb", 0, 1, 1) if self._done() else result, info]
+
+    return Stock
+
+
+@pytest.mark.parametrize("own_env", [False, True])
+@pytest.mark.parametrize(("floor", "won"), [("diamond_ore", True), ("lava", False)])
+def test_stock_minerl_s_unpaid_diamond_is_a_win_and_death_is_not(
+    serve, gym_on, own_env, floor, won
+):
+    port = serve(stock_game(floor)).port
+    envs = [gym_on(port).make(DIAMOND.minerl_id)] if own_env else []
+    with closing(EnvBackend(DIAMOND, envs) if own_env else MineRLBackend(DIAMOND)) as backend:
+        backend.reset([0], [0])
+        backend.run([0], [macro(3)])
+        outcome = backend.run([0], [chain(macro(20 * won, attack=1), macro(200))])
+    for env in envs:
+        env.close()
+    assert outcome.peaks[0, INVENTORY_INDEX["iron_pickaxe"]] == 1
+    assert (outcome.ending[0], outcome.won[0]) == (Ending.TERMINATED, won)
+    assert outcome.reward[0] == 1024 * won
+
+
+def test_a_hang_gives_its_reason(minerl, serve, monkeypatch, caplog):
+    monkeypatch.setenv("OREBOUND_MINERL_TIMEOUT", "1")
+    serve(Saboteur({1: "stall"}))
+    with closing(MineRLBackend(DIAMOND)) as backend:
+        backend.reset([0], [1])
+        backend.run([0], [LOOK_AROUND])
+    assert "no answer in 1 s" in caplog.text
 
 
 def test_repeated_failure_is_an_error(minerl, serve, monkeypatch):

@@ -1,3 +1,4 @@
+import copy
 import socket
 import struct
 from contextlib import ExitStack, closing
@@ -11,6 +12,7 @@ from orebound.backends import open_backend
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS
 from orebound.macro import chain, macro, to_action
+from orebound.real.client import game_at, minecraft_folder
 from orebound.real.serve import wire
 from orebound.real.serve.commands import Controls
 from orebound.real.serve.conversation import HELLO, OK
@@ -48,6 +50,37 @@ def test_minerl_sees_what_the_simulator_shows(served_port, gym_on):
             assert (reward, done, info) == (expected.reward[0], False, {})
             assert [seen["inventory"][item] for item in INVENTORY_ITEMS] == [*expected.inventory[0]]
             assert seen["equipped_items"]["mainhand"]["type"] == HELD_TYPES[expected.held[0]]
+
+
+def test_a_custom_spec_sees_its_kit_place_and_life_and_may_list_any_key(minerl, serve):
+    handlers, kit = minerl.herobraine.hero.handlers, {"diamond_sword": 1, "apple": 3, "log": 5}
+    spec = copy.copy(minerl.herobraine.envs.MINERL_OBTAIN_DIAMOND_V0)
+    stacks = [{"type": item, "quantity": count} for item, count in kit.items()]
+    keys = [handlers.KeybasedCommandAction(key, key) for key in ("use", "drop", "hotbar.1")]
+    actionables = spec.create_actionables() + keys
+    spec.create_agent_start = lambda: [handlers.SimpleInventoryAgentStart(stacks)]
+    spec.create_actionables = lambda: actionables
+    observables = [
+        handlers.POVObservation((64, 64)),
+        handlers.FlatInventoryObservation(list(kit)),
+        handlers.EquippedItemObservation(["air", "diamond_sword", "other"], "air", "other"),
+    ]
+    stats = [handlers.ObservationFromCurrentLocation(), handlers.ObservationFromLifeStats()]
+    port = serve().port
+    for extra in ([], stats):
+        spec.create_observables = lambda extra=extra: observables + extra
+        with closing(spec.make(instances=[game_at(port)])) as env:
+            for seen in (env.reset(), env.step(env.action_space.no_op())[0]):
+                assert seen["inventory"] == kit
+                assert seen["equipped_items"]["mainhand"]["type"] == "diamond_sword"
+    assert seen["life_stats"]["life"] == 20
+    assert seen["location_stats"]["ypos"] > 0
+
+
+def test_the_installed_game_waits_for_its_last_reward(minerl):
+    for kind in ("Possessing", "Crafting"):
+        [source] = minecraft_folder().glob(f"src/**/AgentQuitFrom{kind}ItemImplementation.java")
+        assert source.read_text().count("timesAsked") == 2
 
 
 def join(server, *messages):
@@ -114,8 +147,9 @@ def test_commands_read_as_in_the_game():
     first, _ = controls.tick("forward 1\ncamera 500 350\ncraftNearby furnace\ncraft 3\njump True")
     assert (first == macro(forward=1, camera=(180, -10), nearbyCraft="furnace")).all()
     assert (controls.tick("")[0] == macro(forward=1)).all()
-    with pytest.raises(OreboundError, match="place log"):
-        controls.tick("place log")
+    for line in ("place log", "use 1"):
+        with pytest.raises(OreboundError, match=line):
+            controls.tick(line)
 
 
 @settings(derandomize=True, deadline=None)

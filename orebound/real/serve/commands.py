@@ -8,8 +8,10 @@ from orebound.arena.commands import Command, from_chat
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import COMMANDS, KEYS
 from orebound.macro import Macro, from_action
+from orebound.real.arena_xml import ARM_SKELETONS
 
 _RENAMED = {"craftNearby": "nearbyCraft", "smeltNearby": "nearbySmelt"}
+_IDLE = ("0", "none", "")
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +30,10 @@ class Controls:
         for line in lines.splitlines():
             verb, _, value = line.partition(" ")
             verb = _RENAMED.get(verb, verb)
+            if verb not in (*KEYS, *COMMANDS, "camera") and value in _IDLE:
+                continue  # a spec sends all that it lists, also what its agent never uses
+            if line == f"chat {ARM_SKELETONS}":
+                continue  # ours always have their bows
             if verb == "chat":
                 chat.append(from_chat(value))
             elif verb == "camera":

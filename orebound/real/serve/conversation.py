@@ -6,17 +6,19 @@ import secrets
 import socket
 import struct
 from collections.abc import Callable
-from typing import Any, cast
+from dataclasses import replace
+from typing import Any
 
-from orebound.arena.referee import Venue
-from orebound.backend import Backend, Ending, Outcome
+from orebound.arena.senses import Grid
+from orebound.backend import Ending, Outcome
 from orebound.errors import OreboundError
-from orebound.game.things import BY_NAME, DURABILITY
+from orebound.game.things import BY_NAME, DURABILITY, NAMES, SHOWN_AS
 from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS
 from orebound.real.mission import read_mission
 from orebound.real.report import write_report
 from orebound.real.serve import wire
 from orebound.real.serve.commands import Controls
+from orebound.sim.venue import SimulatedVenue
 from orebound.task import Task
 
 HELLO = b"<MalmoEnv0.37.0/>"
@@ -26,6 +28,7 @@ _STEP = re.compile(rb"<StepClient0>(.*)</StepClient0 ?>", re.DOTALL)
 # Episode id, role, resets, agents, whether in lockstep, and perhaps a seed.
 _TOKEN = re.compile(rb"[^:]*:0:\d+:1:true(?::(-?\d{1,20}))?")
 _WORLD = [0]
+_TRAILING = [BY_NAME[item] for item in INVENTORY_ITEMS]
 # Statistics that the simulator does not report, at the values that minerl assumes for missing ones.
 # Without them, minerl logs an error for each in every step.
 _FIXED_STATS = {
@@ -37,9 +40,12 @@ _FIXED_STATS = {
 
 
 class Conversation:
-    def __init__(self, connection: socket.socket, backend_for: Callable[[Task], Backend]) -> None:
+    def __init__(
+        self, connection: socket.socket, backend_for: Callable[[Task], SimulatedVenue]
+    ) -> None:
         self._connection, self._backend_for = connection, backend_for
-        self._backend: Backend | None = None
+        self._backend: SimulatedVenue | None = None
+        self._has_senses = False  # whether the mission asks for Malmo's observations and chat
         self._outcome: Outcome
         self._controls = Controls()
 
@@ -68,30 +74,27 @@ class Conversation:
         if not (fields := _TOKEN.fullmatch(token)):
             raise OreboundError(f"the token {token[:80]!r} is not that of one agent in lockstep")
         seed = int(fields[1]) % SEEDS if fields[1] else secrets.randbelow(SEEDS)
-        self._backend = self._backend_for(task)
+        self._has_senses = task.grid is not None
+        self._backend = self._backend_for(replace(task, grid=task.grid or Grid()))
         if layout is None:
             self._outcome = self._backend.reset(_WORLD, [seed])
         else:
-            self._outcome = self._venue().build(_WORLD, [seed], [layout])
+            self._outcome = self._backend.build(_WORLD, [seed], [layout])
         self._controls = Controls()
 
     def _step(self, lines: str) -> list[bytes]:
         tick, chat = self._controls.tick(lines)
-        if chat:
-            self._venue().command(_WORLD[0], chat)
+        if chat and not self._has_senses:
+            raise OreboundError("chat commands need a mission that has ChatCommands")
+        self._playing().command(_WORLD[0], chat)
         self._outcome = self._playing().run(_WORLD, [tick])
         result = struct.pack("!dbb", self._outcome.reward[0], self._done(), True)
         return [self._frame(), result, self._info()]
 
-    def _playing(self) -> Backend:
+    def _playing(self) -> SimulatedVenue:
         if self._backend is None:
             raise OreboundError("no mission has been started")
         return self._backend
-
-    def _venue(self) -> Venue:
-        if self._playing().task.grid is None:
-            raise OreboundError("chat commands need a mission that has ChatCommands")
-        return cast(Venue, self._backend)
 
     def _done(self) -> bool:
         return bool(self._outcome.ending[0] != Ending.RUNNING)
@@ -100,16 +103,23 @@ class Conversation:
         return self._playing().frames(_WORLD)[0, ::-1].tobytes()  # bottom row first
 
     def _info(self) -> bytes:
-        counts = zip(INVENTORY_ITEMS, self._outcome.inventory[0].tolist())
+        [senses] = self._playing().sense(_WORLD)
+        alive = senses.stats.life > 0
+        if not self._has_senses:  # ObtainDiamond's items trail, as they do in the game
+            senses.inventory[_TRAILING] = self._outcome.inventory[0]
+        report = write_report(senses)
         held = HELD_TYPES[self._outcome.held[0]]
+        in_hand = NAMES[SHOWN_AS[self._playing().worlds["stacks"]["thing"][0, 0]]]
+        if held == "other" and in_hand not in HELD_TYPES:
+            held = in_hand
+        if not alive and self._playing().task.obtain:  # the dead drop all that they carry
+            report["inventory"], held = [], "air"
         durability = int(DURABILITY[BY_NAME[held]]) if held in BY_NAME else 0
         info: dict[str, Any] = {
-            "inventory": [
-                {"type": item, "metadata": 0, "quantity": count} for item, count in counts if count
-            ],
+            "is_dead": not alive,
+            "inventory": report["inventory"],
             "equipped_items": {"mainhand": {"type": held, "metadata": 0, "maxDamage": durability}},
         }
-        if self._playing().task.grid is not None:
-            [senses] = self._venue().sense(_WORLD)
-            info |= _FIXED_STATS | {"is_alive": senses.stats.life > 0} | write_report(senses)
+        if self._has_senses:
+            info |= _FIXED_STATS | {"is_alive": alive} | report
         return json.dumps(info).encode()

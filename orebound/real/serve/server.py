@@ -8,12 +8,11 @@ from contextlib import closing, suppress
 from queue import Empty, LifoQueue
 from typing import Any
 
-from orebound.backend import Backend
-from orebound.backends import open_backend
 from orebound.errors import OreboundError
 from orebound.macro import macro
 from orebound.real.serve import wire
 from orebound.real.serve.conversation import HELLO, Conversation
+from orebound.sim.venue import SimulatedVenue
 from orebound.task import TASKS, Task
 
 MAX_CLIENTS = 16
@@ -26,14 +25,14 @@ class Seat:
     """Keeps its simulator for the next client, who is usually the same one after a reset."""
 
     def __init__(self) -> None:
-        self._backend: Backend | None = None
+        self._backend: SimulatedVenue | None = None
 
-    def backend_for(self, task: Task) -> Backend:
+    def backend_for(self, task: Task) -> SimulatedVenue:
         if self._backend is not None and self._backend.task != task:
             self._backend.close()
             self._backend = None
         if self._backend is None:
-            self._backend = open_backend(task, 1, "sim", threads=1)
+            self._backend = SimulatedVenue(task, threads=1)
         return self._backend
 
 
@@ -57,10 +56,11 @@ class Server(socketserver.ThreadingTCPServer):
 
     def warm_up(self) -> None:
         """Compiles the simulator, which the first time takes longer than a client would wait."""
-        with closing(open_backend(TASKS["ObtainDiamond"], 1, "sim", threads=1)) as simulator:
+        with closing(SimulatedVenue(TASKS["ObtainDiamond"], threads=1)) as simulator:
             simulator.reset([0], [0])
             simulator.run([0], [macro()])
             simulator.frames([0])
+            simulator.sense([0])
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         """Runs on the client's own thread."""
