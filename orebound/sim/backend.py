@@ -14,13 +14,12 @@ from orebound.errors import OreboundError
 from orebound.game import things
 from orebound.macro import Macro, macro
 from orebound.sim import snapshot
-from orebound.sim.land import Land
+from orebound.sim.land import make_worlds
 from orebound.sim.opening import set_up
 from orebound.sim.render.camera import Camera
 from orebound.sim.rules.tick import JOB, play
 from orebound.sim.scene import Scene
 from orebound.sim.terrain.choice import open_terrain
-from orebound.sim.world.state import allocate
 from orebound.task import Task
 
 _NO_TICKS = macro(0)
@@ -34,9 +33,8 @@ class Simulator:
         if num_worlds < 1:
             raise OreboundError(f"the number of worlds must be above 0, not {num_worlds}")
         self.task, self.num_worlds = task, num_worlds
-        self.worlds = allocate(num_worlds)  # the ground truth
         self._terrain = open_terrain(task.terrain, task.world)
-        self.lands = [Land(self.worlds, index, self._terrain) for index in range(num_worlds)]
+        self.worlds, self.lands = make_worlds(num_worlds, self._terrain)  # the ground truth
         self._threads = min(threads or os.cpu_count() or 1, num_worlds)
         self._pool = ThreadPoolExecutor(self._threads)  # starts no thread until it has work
         self._cameras = [Camera(*task.frame_size) for _ in range(self._threads)]

@@ -8,8 +8,8 @@ from orebound.game import things
 from orebound.sim.land import Land
 from orebound.sim.rules.start import release_mob, start_episode
 from orebound.sim.scene import Scene, stacks_of
-from orebound.sim.snapshot import head_of
 from orebound.sim.terrain.source import Terrain
+from orebound.sim.world.state import state_of
 from orebound.task import Task
 
 
@@ -23,9 +23,7 @@ def set_up(
     scene: Scene,
 ) -> None:
     world = worlds[index]
-    tops = world["chunks"]["top"].copy()  # they say which old cells are yet to be cleared
-    head_of(worlds, index)[:] = 0
-    world["chunks"]["top"] = tops
+    state_of(worlds, index).view(np.uint8)[:] = 0
     world["seed"], world["random"] = seed, np.random.SeedSequence(seed).generate_state(1, np.uint64)
     world["time"] = task.start_time if scene.time is None else scene.time
     _write_rules(world["rules"], task)
@@ -42,8 +40,8 @@ def set_up(
     player = world["player"]
     player["x"], player["y"], player["z"] = x, y, z
     player["yaw"], player["pitch"] = scene.yaw, scene.pitch
-    world["spawn_x"] = world["centre_x"] = math.floor(x)
-    world["spawn_z"] = world["centre_z"] = math.floor(z)
+    world["spawn_x"] = math.floor(x)
+    world["spawn_z"] = math.floor(z)
     land.begin(seed, scene.boxes)
     start_episode(worlds, index, scene.position is None)
     for mob in scene.mobs:

@@ -11,7 +11,8 @@ import numpy as np
 from orebound.errors import OreboundError
 from orebound.game import creatures, things
 from orebound.sim.rules.inventory import STACK_SIZE
-from orebound.sim.world.state import HEIGHT, INVENTORY_SLOTS, MAX_ENTITIES
+from orebound.sim.world.state import INVENTORY_SLOTS, MAX_ENTITIES
+from orebound.sim.world.storage import HEIGHT
 
 WORLD_BORDER = 29_999_984
 MAX_SCENE_CHUNKS = 4096

@@ -1,4 +1,7 @@
-"""A world's whole state as bytes: a NumPy .npz archive that holds no pickle."""
+"""A world's whole state as bytes: a NumPy .npz archive that holds no pickle.
+
+The archive describes the record that it holds, so fields may be added and arrays may grow.
+"""
 
 import io
 import zipfile
@@ -7,74 +10,73 @@ import zlib
 import numpy as np
 
 from orebound.errors import OreboundError
+from orebound.game.creatures import CREATURES
+from orebound.game.things import THINGS
+from orebound.game.vocabulary import HELD_TYPES
 from orebound.sim import RULES_VERSION
-from orebound.sim.land import Land
-from orebound.sim.scene import Box
-from orebound.sim.world.state import WORLD
+from orebound.sim.land import Land, checked_land
+from orebound.sim.migration import from_version_1, state_fields
+from orebound.sim.records import check_ranges, converted
+from orebound.sim.world.state import INVENTORY_SLOTS, MAX_ENTITIES, MAX_UPDATES, STATE, state_of
 
-FORMAT_VERSION = 1
-_HEAD_BYTES = WORLD.fields["cells"][1]  # type: ignore[index]
-LAYOUT = zlib.crc32(str(WORLD).encode())
+FORMAT_VERSION = 2
+_DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, TypeError, LookupError, OSError, EOFError)
+_LONGEST_LAYOUT = 100_000  # characters
+# Kernels check no bounds. Whatever they index with, or loop over, needs a range here.
+_FINITE = (-(2.0**64), 2.0**64)
+_RANGES = {
+    **dict.fromkeys(("thing", "block", "tool"), (0, len(THINGS) - 1)),
+    **dict.fromkeys(("x", "y", "z"), (-(2**30), 2**30)),
+    **dict.fromkeys(("vx", "vy", "vz"), (-100, 100)),
+    **dict.fromkeys(("width", "height", "eye_height", "fov_scale"), (0, 2)),
+    **dict.fromkeys(("seed", "tick", "station_count"), (0, 2**63)),
+    "kind": (0, len(CREATURES) - 1),
+    "goal_item": (-1, len(THINGS) - 1),
+    "held": (0, len(HELD_TYPES) - 1),
+    "easiness": (0, 2),
+    "ending": (0, 2),
+    "progress": (0, 2**20),
+    "entity_count": (0, MAX_ENTITIES),
+    "update_count": (0, MAX_UPDATES),
+    "slots_used": (0, INVENTORY_SLOTS),
+}
 
 
 def take(worlds: np.ndarray, index: int, land: Land, setting: str) -> bytes:
     """`setting` names what the state leaves out and takes for granted: the task and terrain."""
-    slots, cells = worlds["chunks"][index], worlds["cells"][index]
     arrays = {
-        f"cells {n}": cells[n, : slots["top"][n] * 256] for n in np.flatnonzero(slots["loaded"])
-    }
-    arrays |= {
-        f"shelved {cx} {cz}": np.frombuffer(kept, np.uint8)
-        for (cx, cz), kept in land.shelved.items()
-    }
-    arrays |= {
-        "versions": np.array([FORMAT_VERSION, RULES_VERSION, LAYOUT]),
+        "versions": np.array([FORMAT_VERSION, RULES_VERSION]),
         "setting": np.array(setting),
-        "boxes": np.array(land.boxes),
+        "state": state_of(worlds, index),
+        **land.save(),
     }
     file = io.BytesIO()
-    np.savez(file, allow_pickle=False, head=head_of(worlds, index), **arrays)
+    # np.savez_compressed takes five times as long.
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array, allow_pickle=False)
     return file.getvalue()
 
 
-def restore(worlds: np.ndarray, index: int, land: Land, setting: str, state: bytes) -> None:
+def restore(worlds: np.ndarray, index: int, land: Land, setting: str, saved: bytes) -> None:
+    """A state from other rules plays on under today's. One that is refused changes nothing."""
     try:
-        with np.load(io.BytesIO(state), allow_pickle=False) as archive:
+        with np.load(io.BytesIO(saved), max_header_size=_LONGEST_LAYOUT) as archive:
             arrays = dict(archive)
-        versions, saved_in, head = (
-            arrays["versions"].tolist(),
-            str(arrays["setting"]),
-            arrays["head"],
-        )
-    except (
-        zipfile.BadZipFile,
-        ValueError,
-        TypeError,
-        KeyError,
-        OSError,
-        EOFError,
-        RuntimeError,
-    ) as error:
+        version = int(arrays["versions"][0])
+        if version > FORMAT_VERSION:
+            raise OreboundError("this state was saved by a later version of the simulator")
+        if version == 1:
+            arrays = from_version_1(arrays)
+        if str(arrays["setting"]) != setting:
+            raise OreboundError(f"this state was saved in {arrays['setting']}, not in {setting}")
+        state = converted(state_fields(arrays["state"]), STATE)
+        check_ranges(state, _RANGES, _FINITE)
+        chunks = checked_land(arrays)
+    except OreboundError:
+        raise
+    except (*_DAMAGE, RuntimeError, MemoryError) as error:
         raise OreboundError(f"this is no saved world state, or it is damaged: {error}") from None
-    if versions[::2] != [FORMAT_VERSION, LAYOUT]:  # one from other rules plays on under today's
-        raise OreboundError("this state was saved by another version of the simulator")
-    if saved_in != setting:
-        raise OreboundError(f"this state was saved in {saved_in}, not in {setting}")
-
-    slots, cells = worlds["chunks"][index], worlds["cells"][index]
-    for slot, top in enumerate(slots["top"].tolist()):
-        cells[slot, : top * 256] = 0
-    head_of(worlds, index)[:] = head
-    land.seed, land.shelved = int(worlds["seed"][index]), {}
-    land.boxes = [Box(*row) for row in arrays["boxes"].tolist()]
-    for name, array in arrays.items():
-        match name.split():
-            case "cells", number:
-                cells[int(number), : len(array)] = array
-            case "shelved", cx, cz:
-                land.shelved[int(cx), int(cz)] = array.tobytes()
-
-
-def head_of(worlds: np.ndarray, index: int) -> np.ndarray:
-    """A view of the bytes of every field but the cells."""
-    return worlds[index : index + 1].view(np.uint8)[:_HEAD_BYTES]
+    state_of(worlds, index)[:] = state
+    land.load(chunks)

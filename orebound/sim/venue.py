@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from orebound.arena import commands
 from orebound.arena.layout import FULL_FOOD, MOBS, Layout
@@ -13,35 +12,12 @@ from orebound.backend import Indices, Outcome
 from orebound.game import things
 from orebound.macro import macro
 from orebound.sim.backend import Simulator
-from orebound.sim.land import Land
 from orebound.sim.opening import set_up
-from orebound.sim.rules.arena import clear_cell, read_senses, rebuild, strew, summon
+from orebound.sim.rules.arena import clear_cell, read_senses, strew, summon
 from orebound.sim.scene import Box, Scene
-from orebound.sim.terrain.source import Terrain
-from orebound.sim.world.state import HEIGHT
 from orebound.task import Task
 
 _TICKS_A_SECOND = 20
-
-
-class ArenaLand(Land):
-    """Keeps its chunks from one episode to the next: lighting them anew takes a hundred steps."""
-
-    def __init__(self, worlds: np.ndarray, index: int, terrain: Terrain) -> None:
-        super().__init__(worlds, index, terrain)
-        self._scratch = np.zeros((HEIGHT, 16, 16), np.uint8)
-
-    def prepare(self, boxes: NDArray[np.int64]) -> None:
-        """Before the world is wiped."""
-        if not self._slots["loaded"].any():
-            super().begin(0, ())  # around the origin, which covers any arena
-        self._kept, self._wanted = self._slots.view(np.uint8).copy(), boxes
-
-    def begin(self, seed: int, boxes: Sequence[Box]) -> None:
-        self.seed, self.boxes, self.shelved = seed, boxes, {}
-        self._slots.view(np.uint8)[:] = self._kept
-        rebuild(self._worlds, self._index, self._wanted, self._scratch)
-        self.load_missing()
 
 
 class SimulatedVenue(Simulator):
@@ -52,9 +28,6 @@ class SimulatedVenue(Simulator):
     def build(self, worlds: Indices, seeds: Indices, layouts: Sequence[Layout]) -> Outcome:
         for index, seed, layout in zip(self._checked(worlds).tolist(), seeds, layouts, strict=True):
             land = self.lands[index]
-            if not isinstance(land, ArenaLand):
-                land = self.lands[index] = ArenaLand(self.worlds, index, self._terrain)
-            land.prepare(layout.boxes)
             boxes = list(map(Box._make, layout.boxes.tolist()))
             scene = Scene(boxes, layout.position, layout.yaw, layout.pitch)
             set_up(self.worlds, index, land, self._terrain, self.task, int(seed) % 2**63, scene)

@@ -8,7 +8,7 @@ from orebound.sim.render.film import DEPTH_UNIT, HIT_SHIFT, TILE_HEIGHT
 from orebound.sim.world.cells import set_block
 from orebound.sim.world.chunks import install_chunks
 from orebound.sim.world.light import block_light, settle_light, sky_light
-from orebound.sim.world.state import EYE_HEIGHT, allocate
+from orebound.sim.world.state import EYE_HEIGHT, WORLD
 
 ENTITY_SEEN = 255
 
@@ -20,7 +20,7 @@ def world_of(blocks, corner=(0, 0), order=None):
     chunks = chunks.reshape(-1, height, 16, 16).astype(np.uint8)
     places = np.argwhere(np.ones((across // 16, deep // 16))) + corner
     order = np.arange(len(places)) if order is None else order
-    worlds = allocate(1)
+    worlds = np.zeros(1, WORLD)
     tops, biomes = np.full(len(places), height), np.zeros((len(places), 16, 16), np.uint8)
     install_chunks(worlds, 0, places[order].copy(), chunks[order].copy(), tops, biomes)
     worlds["controls"]["fov_scale"], worlds["time"] = 1, 6000

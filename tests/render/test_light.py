@@ -4,7 +4,7 @@ from scenes import edit, read_light, world_of
 
 from orebound.game import things
 from orebound.sim.world.chunks import chunk_blocks
-from orebound.sim.world.state import MAX_DOUBTS
+from orebound.sim.world.storage import MAX_DOUBTS
 
 SHAPE = (48, 40, 32)
 CORNER = (-2, 15)  # the chunks straddle both ends of the window of slots

@@ -9,7 +9,7 @@ from scenes import look, survey, world_of
 from orebound.game import things
 from orebound.game.view import HALF_VIEW
 from orebound.sim.render.view import REACH
-from orebound.sim.world.state import HEIGHT, VIEW_DISTANCE
+from orebound.sim.world.storage import HEIGHT, VIEW_DISTANCE
 
 CUBES = [things.STONE, things.DIRT, things.LOG, things.LEAVES, things.IRON_ORE]
 ACROSS = 160

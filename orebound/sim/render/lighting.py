@@ -59,12 +59,12 @@ def smooth_light(
     )
     left, middle_u, right = _steps(address, along_u)
     down, middle_v, up = _steps(address, along_v)
-    front = gather(world.cells, plane | middle_u | middle_v)
+    front = gather(world.land.cells, plane | middle_u | middle_v)
     centre = _sample(front, front)
-    at_left = _sample(gather(world.cells, plane | left | middle_v), front)
-    at_right = _sample(gather(world.cells, plane | right | middle_v), front)
-    at_down = _sample(gather(world.cells, plane | middle_u | down), front)
-    at_up = _sample(gather(world.cells, plane | middle_u | up), front)
+    at_left = _sample(gather(world.land.cells, plane | left | middle_v), front)
+    at_right = _sample(gather(world.land.cells, plane | right | middle_v), front)
+    at_down = _sample(gather(world.land.cells, plane | middle_u | down), front)
+    at_up = _sample(gather(world.land.cells, plane | middle_u | up), front)
     corners = (
         centre + _corner(world, plane | left | down, at_left, at_down, front),
         centre + _corner(world, plane | right | down, at_right, at_down, front),
@@ -136,7 +136,7 @@ def _sample(cell: Ints, front: Ints) -> Ints:
 @inlined
 def _corner(world: World, diagonal: Ints, one: Ints, other: Ints, front: Ints) -> Ints:
     hidden = one & other & _CUBES != 0
-    return one + other + where(hidden, one, _sample(gather(world.cells, diagonal), front))
+    return one + other + where(hidden, one, _sample(gather(world.land.cells, diagonal), front))
 
 
 @inlined

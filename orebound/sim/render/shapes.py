@@ -29,7 +29,8 @@ from orebound.sim.render.lanes import (
 from orebound.sim.render.textures import SIZE
 from orebound.sim.render.view import FILL
 from orebound.sim.world.cells import BLOCK_BITS, LAYER, Y_BITS
-from orebound.sim.world.state import VIEW_DISTANCE, World
+from orebound.sim.world.state import World
+from orebound.sim.world.storage import VIEW_DISTANCE
 
 # The table of things keeps the plants together, and the liquids.
 FIRST_PLANT, LAST_PLANT = np.flatnonzero(things.SHAPE == things.PLANT)[[0, -1]].tolist()
@@ -63,7 +64,7 @@ def meet_fills(
     world: World, eye: Vector, ray: Vector, address: Ints, block: Ints
 ) -> tuple[Mask, Ints]:
     """Liquids, mats and torches are boxes that stand on their cell's floor."""
-    above = gather(world.cells, address & ~Y_BITS | (address + LAYER) & Y_BITS) & BLOCK_BITS
+    above = gather(world.land.cells, address & ~Y_BITS | (address + LAYER) & Y_BITS) & BLOCK_BITS
     covered = is_among(block, things.WATER, _LAST_LAVA) & is_among(above, things.WATER, _LAST_LAVA)
     height = where(covered, 1.0, gather(_FILL, block) * (1 / _FILL_UNIT))
     inset = where(block == things.TORCH, 7 / 16, 0.0)

@@ -18,7 +18,7 @@ from orebound.sim.render.lanes import (
 )
 from orebound.sim.render.textures import CLOUDS
 from orebound.sim.render.view import CLOUD_WIDTH, View
-from orebound.sim.world.state import VIEW_DISTANCE
+from orebound.sim.world.storage import VIEW_DISTANCE
 
 _FOG_START = 0.75 * VIEW_DISTANCE
 _DOME_HEIGHT = 16.0  # the game's sky is a ceiling this far above the eye, fading into the fog

@@ -19,7 +19,8 @@ from orebound.sim.render.lanes import (
     where,
 )
 from orebound.sim.world.cells import slot_of
-from orebound.sim.world.state import VIEW_DISTANCE, World
+from orebound.sim.world.state import World
+from orebound.sim.world.storage import VIEW_DISTANCE
 
 SECTORS, STEEPNESSES = 32, 32
 # A ray's steepness is rise / (rise + run). These are the slopes at which its classes part.
@@ -38,7 +39,7 @@ def measure_skyline(skyline: np.ndarray, world: World, x: float, y: float, z: fl
         for cx in range(
             math.floor(x - VIEW_DISTANCE) >> 4, (math.floor(x + VIEW_DISTANCE) >> 4) + 1
         ):
-            height = world.chunks[slot_of(cx, cz)].top - y
+            height = world.land.chunks[slot_of(cx, cz)].top - y
             _add_chunk(skyline, cx * 16 + 8 - x, cz * 16 + 8 - z, np.float32(height))
 
 

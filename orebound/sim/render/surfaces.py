@@ -39,7 +39,8 @@ from orebound.sim.render.lanes import (
 from orebound.sim.render.textures import SIZE
 from orebound.sim.render.view import View
 from orebound.sim.world.cells import SLOT_SHIFT
-from orebound.sim.world.state import CHUNK, World
+from orebound.sim.world.state import World
+from orebound.sim.world.storage import CHUNK
 
 _CHUNK_BYTES, _BIOMES_AT = CHUNK.itemsize, CHUNK.fields["biomes"][1]  # type: ignore[index]
 _PER_BIOME = TEXTURE_OF[0].size
@@ -62,7 +63,7 @@ def texture_of(biome: Ints, thing: Ints, face: Ints, ray: Vector) -> Ints:
 @inlined
 def biome_at(world: World, address: Ints) -> Ints:
     return gather(
-        world.chunks, (address >> SLOT_SHIFT) * _CHUNK_BYTES + _BIOMES_AT + (address & 255)
+        world.land.chunks, (address >> SLOT_SHIFT) * _CHUNK_BYTES + _BIOMES_AT + (address & 255)
     )
 
 

@@ -42,7 +42,8 @@ from orebound.sim.render.shapes import (
 from orebound.sim.render.skyline import clear_height
 from orebound.sim.render.view import REACH, View, eye_from, ray_of
 from orebound.sim.world.cells import BLOCK_BITS, CUBE_BIT, LAYER, X_BITS, Y_BITS, Z_BITS
-from orebound.sim.world.state import HEIGHT, VIEW_DISTANCE, World
+from orebound.sim.world.state import World
+from orebound.sim.world.storage import HEIGHT, VIEW_DISTANCE
 
 _NEVER = 4.0 * VIEW_DISTANCE  # far enough, and twice this depth still fits an int32
 
@@ -84,7 +85,7 @@ def trace_tile(world: World, view: View, tile: Tile) -> None:
         x = (x - (back_x & in_x)) & X_BITS
         y = (y - (back_y & in_y)) & Y_BITS
         z = (z - (back_z & in_z)) & Z_BITS
-        block = gather(world.cells, x | y | z) & 255
+        block = gather(world.land.cells, x | y | z) & 255
     store(tile.solid.depth, where(hit == things.AIR, to_depth(_NEVER, 0), end))
     store(tile.solid.hit, hit & (BLOCK_BITS << HIT_SHIFT | ADDRESS_BITS))
 

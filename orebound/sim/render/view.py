@@ -17,7 +17,8 @@ from orebound.sim.world.cells import BLOCK_BITS, GLOW_SHIFT, address_of, block_a
 from orebound.sim.world.chance import scramble
 from orebound.sim.world.daylight import daylight, sky_light_lost, sun_angle
 from orebound.sim.world.light import sky_of
-from orebound.sim.world.state import VIEW_DISTANCE, World
+from orebound.sim.world.state import World
+from orebound.sim.world.storage import VIEW_DISTANCE
 
 View = Any  # a record of VIEW
 

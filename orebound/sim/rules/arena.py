@@ -1,7 +1,6 @@
-"""What arenas ask of a world: building, task commands and Malmo's observations."""
+"""What arenas ask of a world: task commands and Malmo's observations."""
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +10,7 @@ from orebound.game import creatures, things
 from orebound.sim.rules.aim import BLOCK_REACH, MOB_REACH, eye_of, first_block, gaze
 from orebound.sim.rules.boxes import box_of, overlap, ray_entry
 from orebound.sim.rules.entities import add_entity, sweep_away
-from orebound.sim.world.cells import block_at, set_block
-from orebound.sim.world.light import settle_light
+from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import World
 
 Floats = NDArray[np.float64]
@@ -23,39 +21,6 @@ Bytes = NDArray[np.uint8]
 MISS, BLOCK, MOB, ITEM = range(4)
 RAY_LENGTH = 50.0
 _BY_ITS_NAME = np.array([things.BY_NAME[name] for name in things.NAMES], np.uint8)
-
-
-@kernel
-def rebuild(worlds: np.ndarray, index: int, boxes: Ints, wanted: Bytes) -> None:
-    """Makes the loaded chunks hold these boxes alone. `wanted` is scratch space for one chunk.
-
-    Only the blocks that differ are touched, so most of the light stands.
-    """
-    world = worlds[index]
-    for chunk in world.chunks:
-        if chunk.loaded:
-            left, back = chunk.cx * 16, chunk.cz * 16
-            for y in range(_paint(boxes, left, back, chunk.top, wanted)):
-                for z in range(16):
-                    for x in range(16):
-                        block: Any = np.int64(wanted[y, z, x])
-                        if block_at(world, left + x, y, back + z) != block:
-                            set_block(world, left + x, y, back + z, block)
-                        wanted[y, z, x] = things.AIR
-    settle_light(world)
-
-
-@compiled
-def _paint(boxes: Ints, left: int, back: int, top: int, wanted: Bytes) -> int:
-    """Returns `top`, raised above whatever it painted."""
-    for n in range(len(boxes)):
-        block, x0, y0, z0, x1, y1, z1 = boxes[n]
-        for z in range(max(z0 - back, 0), min(z1 - back + 1, 16)):
-            for x in range(max(x0 - left, 0), min(x1 - left + 1, 16)):
-                top = max(top, y1 + 1)
-                for y in range(y0, y1 + 1):
-                    wanted[y, z, x] = block
-    return top
 
 
 @kernel

@@ -13,7 +13,8 @@ from orebound.sim.rules.aim import crosshair, gaze
 from orebound.sim.rules.boxes import X, Y, Z, box_of, overlap
 from orebound.sim.rules.edits import change_block
 from orebound.sim.world.cells import block_at
-from orebound.sim.world.state import HEIGHT, MAX_STATIONS, World
+from orebound.sim.world.state import MAX_STATIONS, World
+from orebound.sim.world.storage import HEIGHT
 
 STATION_REACH = 5.0
 

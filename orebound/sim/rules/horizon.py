@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from orebound.compiled import compiled, kernel
 from orebound.sim.world.cells import is_loaded
-from orebound.sim.world.state import VIEW_DISTANCE, World
+from orebound.sim.world.state import World
+from orebound.sim.world.storage import VIEW_DISTANCE
 
 _CHUNKS_OUT = VIEW_DISTANCE // 16 + 1
 MOST_MISSING = (2 * _CHUNKS_OUT + 1) ** 2
@@ -15,7 +16,7 @@ MOST_MISSING = (2 * _CHUNKS_OUT + 1) ** 2
 
 @compiled
 def _is_missing(world: World, cx: int, cz: int, distance: int) -> bool:
-    x, z = world.centre_x, world.centre_z
+    x, z = world.land.centre_x, world.land.centre_z
     gap_x, gap_z = (
         max(cx * 16 - x - 1, x - cx * 16 - 16, 0),
         max(cz * 16 - z - 1, z - cz * 16 - 16, 0),
@@ -27,9 +28,9 @@ def _is_missing(world: World, cx: int, cz: int, distance: int) -> bool:
 def needs_chunks(world: World) -> bool:
     """Whether the player has come within sight of a chunk that is not loaded."""
     x, z = math.floor(world.player.x), math.floor(world.player.z)
-    if x == world.centre_x and z == world.centre_z:
+    if x == world.land.centre_x and z == world.land.centre_z:
         return False
-    world.centre_x, world.centre_z = x, z
+    world.land.centre_x, world.land.centre_z = x, z
     for cz in range((z >> 4) - _CHUNKS_OUT, (z >> 4) + _CHUNKS_OUT + 1):
         for cx in range((x >> 4) - _CHUNKS_OUT, (x >> 4) + _CHUNKS_OUT + 1):
             if _is_missing(world, cx, cz, VIEW_DISTANCE):
@@ -41,7 +42,7 @@ def needs_chunks(world: World) -> bool:
 def list_missing(worlds: np.ndarray, index: int, distance: int, places: NDArray[np.int64]) -> int:
     """Writes the missing chunks within `distance` to `places`, and returns how many there are."""
     world, count = worlds[index], 0
-    middle_x, middle_z = world.centre_x >> 4, world.centre_z >> 4
+    middle_x, middle_z = world.land.centre_x >> 4, world.land.centre_z >> 4
     for cz in range(middle_z - _CHUNKS_OUT, middle_z + _CHUNKS_OUT + 1):
         for cx in range(middle_x - _CHUNKS_OUT, middle_x + _CHUNKS_OUT + 1):
             if _is_missing(world, cx, cz, distance):

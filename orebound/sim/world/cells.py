@@ -3,7 +3,7 @@
 From the lowest bit up, a cell holds the block (7 bits), whether that is a cube (1), how far its
 sky light falls short of 15 (4), and its block light (4). So zero is sunlit air.
 
-A cell's address is its place in `world.cells`, flattened.
+A cell's address is its place in `world.land.cells`, flattened.
 """
 
 from typing import Any
@@ -12,7 +12,8 @@ import numpy as np
 
 from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.world.state import HEIGHT, MAX_DOUBTS, WINDOW, World
+from orebound.sim.world.state import World
+from orebound.sim.world.storage import HEIGHT, MAX_DOUBTS, WINDOW
 
 BLOCK_BITS, CUBE_BIT, SHADOW_BITS, GLOW_BITS = 0x7F, 0x80, 0xF00, 0xF000
 SHADOW_SHIFT, GLOW_SHIFT = 8, 12
@@ -46,14 +47,14 @@ def address_of(x: int, y: int, z: int) -> int:
 
 @compiled
 def read(world: World, address: int) -> int:
-    return signed(world.cells[address >> SLOT_SHIFT & 255, address & CELL_BITS])
+    return signed(world.land.cells[address >> SLOT_SHIFT & 255, address & CELL_BITS])
 
 
 @compiled
 def write(world: World, address: int, cell: int) -> None:
     slot = address >> SLOT_SHIFT & 255
-    world.cells[slot, address & CELL_BITS] = cell
-    world.chunks[slot].top = max(world.chunks[slot].top, (address & Y_BITS) // LAYER + 1)
+    world.land.cells[slot, address & CELL_BITS] = cell
+    world.land.chunks[slot].top = max(world.land.chunks[slot].top, (address & Y_BITS) // LAYER + 1)
 
 
 @compiled
@@ -64,7 +65,7 @@ def cell_at(world: World, x: int, y: int, z: int) -> int:
 
 @compiled
 def is_loaded(world: World, x: int, z: int) -> bool:
-    chunk = world.chunks[slot_of(x >> 4, z >> 4)]
+    chunk = world.land.chunks[slot_of(x >> 4, z >> 4)]
     return chunk.loaded and chunk.cx == x >> 4 and chunk.cz == z >> 4
 
 
@@ -77,7 +78,7 @@ def block_at(world: World, x: int, y: int, z: int) -> int:
 @compiled
 def top_at(world: World, x: int, z: int) -> int:
     """A height from which the column's chunk holds only air."""
-    return world.chunks[slot_of(x >> 4, z >> 4)].top
+    return world.land.chunks[slot_of(x >> 4, z >> 4)].top
 
 
 @compiled
@@ -87,14 +88,14 @@ def set_block(world: World, x: int, y: int, z: int, block: int) -> None:
         return
     address = address_of(x, y, z)
     write(world, address, read(world, address) & LIGHT_BITS | BARE_CELL[block])
-    world.chunks[address >> SLOT_SHIFT].edited = True
+    world.land.chunks[address >> SLOT_SHIFT].edited = True
     doubt_light(world, address)
 
 
 @compiled
 def doubt_light(world: World, address: int) -> None:
     """Queues a cell whose light may be wrong or, if the queue is full, its whole chunk."""
-    doubts = world.doubts
+    doubts = world.land.doubts
     if doubts.count < MAX_DOUBTS:
         doubts.addresses[(doubts.first + doubts.count) & (MAX_DOUBTS - 1)] = address
         doubts.count += 1

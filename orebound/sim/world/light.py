@@ -27,7 +27,8 @@ from orebound.sim.world.cells import (
     signed,
     write,
 )
-from orebound.sim.world.state import MAX_DOUBTS, World
+from orebound.sim.world.state import World
+from orebound.sim.world.storage import MAX_DOUBTS
 
 DOWN, UP = 4, 5  # among the neighbours
 NOWHERE = -1
@@ -68,7 +69,7 @@ def outshines(source: int, cell: int) -> bool:
 @compiled
 def settle_light(world: World) -> None:
     """Brings light up to date with every `set_block` since the last call."""
-    doubts = world.doubts
+    doubts = world.land.doubts
     while doubts.count or doubts.overflowed:
         _drain(world)
         if doubts.overflowed:
@@ -81,7 +82,7 @@ def settle_light(world: World) -> None:
 
 @compiled
 def _review_chunk(world: World, slot: int) -> None:
-    for y in range(world.chunks[slot].top - 1, -1, -1):
+    for y in range(world.land.chunks[slot].top - 1, -1, -1):
         for column in range(LAYER):
             doubt_light(world, slot << SLOT_SHIFT | y * LAYER | column)
         _drain(world)
@@ -89,7 +90,7 @@ def _review_chunk(world: World, slot: int) -> None:
 
 @compiled
 def _drain(world: World) -> None:
-    doubts = world.doubts
+    doubts = world.land.doubts
     while doubts.count:
         address = signed(doubts.addresses[doubts.first])
         doubts.first = (doubts.first + 1) & (MAX_DOUBTS - 1)
@@ -143,6 +144,6 @@ def across_border(world: World, address: int, dx: int, dz: int) -> int:
     bits = X_BITS if dx else Z_BITS
     # Subtracting a coordinate's bits adds one to it, with the carry passing over the others.
     other = address & ~bits | (address & bits) - (bits if dx + dz > 0 else 1) & bits
-    here, there = world.chunks[address >> SLOT_SHIFT], world.chunks[other >> SLOT_SHIFT]
+    here, there = world.land.chunks[address >> SLOT_SHIFT], world.land.chunks[other >> SLOT_SHIFT]
     adjoins = there.loaded and there.cx == here.cx + dx and there.cz == here.cz + dz
     return other if adjoins else NOWHERE
