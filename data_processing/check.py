@@ -8,7 +8,6 @@ from tqdm import tqdm
 from orebound.data_processing.dataset import Dataset, env_of
 from orebound.data_processing.events import find_events
 from orebound.data_processing.run import VIDEO, Run
-from orebound.errors import OreboundError
 
 
 @dataclass
@@ -19,6 +18,7 @@ class Summary:
     ticks: int = 0
     reward: float = 0.0
     without_video: int = 0
+    lost_keys: dict[str, int] = field(default_factory=dict)  # a run's name to its ticks of them
     made: Counter[str] = field(default_factory=Counter)  # item to the runs that craft or smelt it
 
     def add(self, run: Run) -> None:
@@ -26,20 +26,16 @@ class Summary:
         self.ticks += run.ticks
         self.reward += float(run.rewards.sum(dtype=float))
         self.without_video += not (run.folder / VIDEO).is_file()
+        if ticks := int(run.lost_keys().sum()):
+            self.lost_keys[run.name] = ticks
         if run.inventory is not None:
             self.made.update(dict.fromkeys((event.item for event in find_events(run)), 1))
 
 
-def check(dataset: Dataset, video: bool = False) -> dict[tuple[str, str], Summary]:
-    """By env and source. With `video`, a run is usable only if all its frames decode."""
+def check(dataset: Dataset) -> dict[tuple[str, str], Summary]:
+    """By env and source."""
     summaries: dict[tuple[str, str], Summary] = {}
     for run in tqdm(dataset, "checking", len(dataset.folders), leave=False, disable=None):
-        try:
-            for _ in run.frames() if video else ():
-                pass
-        except OreboundError as error:
-            dataset.skip(run.folder, str(error))
-        else:
-            group = (env_of(run.folder) or "Unnamed env", run.source)
-            summaries.setdefault(group, Summary()).add(run)
+        group = (env_of(run.folder) or "Unnamed env", run.source)
+        summaries.setdefault(group, Summary()).add(run)
     return summaries

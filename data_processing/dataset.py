@@ -28,13 +28,15 @@ class Dataset:
     """The runs under `root`: a data root, an env's folder, one run, or a folder around these.
 
     With `obtain`, only runs that have an inventory are usable, and a run that several envs' data
-    repeat comes once. Iterating holds one run in memory. It skips a bad run with a warning, notes
-    it in `skipped`, and raises OreboundError at the end if no run was usable.
+    repeat comes once. With `video`, only runs whose every frame decodes are usable.
+
+    Iterating holds one run in memory. It skips a bad run with a warning, notes it in `skipped`,
+    and raises OreboundError at the end if no run was usable.
     """
 
-    def __init__(self, root: Path | str, obtain: bool = False) -> None:
+    def __init__(self, root: Path | str, obtain: bool = False, video: bool = False) -> None:
         self.root = Path(root).expanduser()
-        self.obtain = obtain
+        self.obtain, self.video = obtain, video
         self.skipped: dict[Path, str] = {}  # folder to reason
         folders = _find_runs(self.root)
         # With no Obtain run the others stay, so that the error can say what is wrong with them.
@@ -54,7 +56,8 @@ class Dataset:
             try:
                 run = self._read(folder)
             except (OreboundError, OSError) as error:
-                self.skip(folder, str(error))
+                self.skipped[folder] = str(error)
+                log.warning("Skipped %r: %s", str(folder), error)
             else:
                 yield run
         if len(self.skipped) == len(self.folders):
@@ -64,17 +67,15 @@ class Dataset:
                 f"{folder.name!r}: {reason}"
             )
 
-    def skip(self, folder: Path, reason: str) -> None:
-        """Also for a caller that finds fault with a run while iterating, as with its video."""
-        self.skipped[folder] = reason
-        log.warning("Skipped %r: %s", str(folder), reason)
-
     def _read(self, folder: Path) -> Run:
         if _BROKEN_RUN in folder.name:
             raise OreboundError("MineRL lists it as broken")
         run = read_run(folder)
         if self.obtain:
             run.require_inventory()
+        if self.video:  # now, so that no reader is left with half a run
+            for _ in run.frames():
+                pass
         return run
 
 

@@ -122,6 +122,7 @@ def _parse(
     The tool in hand changes how long a macro is, but not how it starts.
     """
     nearest, difference = _nearest(timeline.run.actions, macros_at(0))
+    difference[timeline.run.lost_keys()] = np.inf
     if pitch is not None:
         difference[abs(timeline.pitch[:-1] - pitch) > 15] = np.inf
     tick = 0

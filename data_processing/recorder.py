@@ -1,9 +1,9 @@
 """A backend that records, in MineRL's format, whatever is played through it."""
 
 import re
-import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from orebound.macro import COLUMNS, Macro
 class Recorder:
     """Plays macros on `backend` a tick at a time, and keeps every tick with its frame.
 
-    An episode stays hidden until `save` moves it to ROOT/ENV in one rename. A reset or `close`
+    An episode stays in memory until `save` puts it in ROOT/ENV in one rename. A reset or `close`
     drops one that was not saved. `label` goes into each run's metadata, and `author` into its name.
     """
 
@@ -37,9 +37,10 @@ class Recorder:
         self._label |= {"backend": self.name, "standard_rules": self.task.standard_rules, **label}
         self._prefix = f"v{WRITTEN_VERSION}_{self._label['source']}_{author}"
         self.folder.mkdir(parents=True, exist_ok=True)
-        if not (root / "VERSION").exists():
-            (root / "VERSION").write_text(str(WRITTEN_VERSION))
-        self._scratch = Path(tempfile.mkdtemp(prefix=".recording-", dir=root))
+        version = root / "VERSION"
+        if not version.exists() or not version.stat().st_size:  # as a full disk leaves it
+            with _writing(version):
+                version.write_text(str(WRITTEN_VERSION))
         self._videos: dict[int, VideoWriter] = {}
         self._seeds = np.zeros(self.num_worlds, np.int64)
         self._ticks = np.zeros(self.num_worlds, np.int64)
@@ -61,10 +62,7 @@ class Recorder:
         worlds = np.asarray(worlds, np.int64)
         self._seeds[worlds], self._ticks[worlds] = seeds, 0
         for world in worlds.tolist():
-            self._stop_video(world)
-            (self._scratch / str(world)).mkdir(exist_ok=True)
-            path = self._scratch / str(world) / VIDEO
-            self._videos[world] = VideoWriter(path, *self.task.frame_size)
+            self._videos[world] = VideoWriter(*self.task.frame_size)
         self._observe(worlds, outcome)
         return outcome
 
@@ -95,7 +93,7 @@ class Recorder:
         if world is None or not self._ticks[world]:
             raise OreboundError(f"the episode of seed {seed} has no tick to save")
         ticks = int(self._ticks[world])
-        self._stop_video(world)
+        video = self._videos.pop(world).finish()
         name = f"{self._prefix}-{seed}_0-{ticks}"
         rewards = self._rewards[world, :ticks]
         metadata = {
@@ -109,14 +107,18 @@ class Recorder:
         }
         inventory = self._inventory[world, : ticks + 1] if self.task.obtain else None
         actions, held = self._actions[world, :ticks], self._held[world, : ticks + 1]
-        draft = self._scratch / str(world)
-        write_run(Run(draft, actions, rewards, inventory, held, metadata))
-        return draft.rename(self.folder / name)
+        with (
+            _writing(self.folder / name),
+            tempfile.TemporaryDirectory(prefix=".recording-", dir=self.folder) as scratch,
+        ):
+            draft = Path(scratch, name)
+            draft.mkdir()
+            (draft / VIDEO).write_bytes(video)
+            write_run(Run(draft, actions, rewards, inventory, held, metadata))
+            return draft.rename(self.folder / name)
 
     def close(self) -> None:
-        for world in list(self._videos):
-            self._stop_video(world)
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._videos.clear()
         self.backend.close()
 
     def _tick(self, worlds: NDArray[np.int64], actions: list[Macro]) -> Outcome:
@@ -136,6 +138,10 @@ class Recorder:
         for world, frame in zip(worlds.tolist(), self.backend.frames(worlds)):
             self._videos[world].add(frame)
 
-    def _stop_video(self, world: int) -> None:
-        if world in self._videos:
-            self._videos.pop(world).close()
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OreboundError(f"cannot write {path}: {error.strerror}") from None

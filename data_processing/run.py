@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 
 from orebound.data_processing.video import read_frames
 from orebound.errors import OreboundError
-from orebound.macro import Macro
+from orebound.macro import PITCH, YAW, Macro
 
 ARRAYS, METADATA, VIDEO = "rendered.npz", "metadata.json", "recording.mp4"
+# People who look around press a key again within 100 ticks, in the real runs that we have seen.
+KEYLESS_TICKS = 200
+MOVING_SHARE = 0.05  # of such a stretch's ticks: below it, the player is just away
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,15 @@ class Run:
         if self.inventory is None:
             raise OreboundError("it has no inventory, so it is not from an Obtain env")
         return self.inventory
+
+    def lost_keys(self) -> NDArray[np.bool_]:
+        """The ticks of long stretches in which the camera moves but nothing is ever pressed."""
+        pressed = np.delete(self.actions, [PITCH, YAW], axis=1).any(axis=1)
+        moving = self.actions[:, [PITCH, YAW]].any(axis=1)
+        stretch = pressed.cumsum()  # the same for the ticks from one press to the next
+        lengths, moves = np.bincount(stretch, ~pressed), np.bincount(stretch, moving & ~pressed)
+        lost = (lengths >= KEYLESS_TICKS) & (moves >= MOVING_SHARE * lengths)
+        return lost[stretch] & ~pressed
 
     def frames(self) -> Iterator[NDArray[np.uint8]]:
         """Decodes the RGB frame of each observation."""

@@ -1,5 +1,6 @@
 """A run's video. PyAV is imported late, as most readers of a run never need it."""
 
+import io
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -55,15 +56,16 @@ def _decode(path: Path) -> Iterator[Any]:
 
 
 class VideoWriter:
-    """H.264 in MP4, as MineRL's videos are, with settings that favour speed."""
+    """H.264 in MP4, as MineRL's videos are, with settings that favour speed. Kept in memory."""
 
-    def __init__(self, path: Path, height: int, width: int) -> None:
+    def __init__(self, height: int, width: int) -> None:
         import av
 
         if height % 2 or width % 2:
             raise OreboundError(f"H.264 needs an even height and width, not {height}x{width}")
         self._to_frame = av.VideoFrame.from_numpy_buffer
-        self._file = av.open(str(path.absolute()), "w", format="mp4")
+        self._content = io.BytesIO()
+        self._file = av.open(self._content, "w", format="mp4")
         options = {"preset": "ultrafast", "qp": "20", "threads": "1"}
         self._stream = self._file.add_stream("h264", TICKS_PER_SECOND, options)
         codec = self._stream.codec_context
@@ -72,6 +74,7 @@ class VideoWriter:
     def add(self, frame: NDArray[np.uint8]) -> None:
         self._file.mux(self._stream.encode(self._to_frame(frame, "rgb24")))
 
-    def close(self) -> None:
+    def finish(self) -> bytes:
         self._file.mux(self._stream.encode())
         self._file.close()
+        return self._content.getvalue()

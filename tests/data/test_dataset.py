@@ -1,7 +1,9 @@
 import pytest
 from made_runs import DIAMOND, arrays, save
 
+from orebound.data_processing import hindsight
 from orebound.data_processing.dataset import Dataset
+from orebound.data_processing.reader import read_run
 from orebound.errors import OreboundError
 from orebound.utility.cli import main
 
@@ -91,3 +93,20 @@ def test_check_fails_if_no_run_is_usable(tmp_path):
     save(tmp_path / RUN)
     with pytest.raises(SystemExit, match=r"none is usable.*recording\.mp4"):
         main(["data", "check", str(tmp_path), "--video"])
+
+
+@pytest.mark.parametrize(
+    ("turning", "lost"), [(slice(None, None, 4), 1000), (slice(0), 0)], ids=["moving", "still"]
+)
+def test_check_reports_lost_key_presses_and_training_copies_none(tmp_path, capsys, turning, lost):
+    content = arrays(ticks=1500)
+    content["action$attack"][:300] = content["action$attack"][1300:] = 1
+    content["action$attack"][100:200] = 0  # a look around
+    content["action$camera"][turning] = (0, 3)
+    run = read_run(save(tmp_path / RUN, content))
+    main(["data", "check", str(tmp_path)])
+    report = capsys.readouterr().out
+    assert (f"{RUN} seems to have lost key presses: for 1,000 ticks" in report) == bool(lost)
+    assert run.lost_keys().sum() == lost
+    copied = [each.tick for each in hindsight.chop_choices(hindsight.Timeline(run))]
+    assert copied and not run.lost_keys()[copied].any()

@@ -82,10 +82,10 @@ def test_size_limits(tmp_path, monkeypatch):
 
 def film(folder, frames):
     """Frame n is a grey of 8n."""
-    video = VideoWriter(folder / "recording.mp4", 64, 64)
+    video = VideoWriter(64, 64)
     for number in range(frames):
         video.add(np.full((64, 64, 3), 8 * number, np.uint8))
-    video.close()
+    (folder / "recording.mp4").write_bytes(video.finish())
     return folder
 
 
@@ -151,3 +151,14 @@ def test_real_clips_decode_as_opencv_decodes_them(shared_data, clip):
         assert frame.shape == (64, 64, 3)
         np.testing.assert_array_equal(frame, reference.read()[1][..., ::-1])
     assert not reference.read()[0]
+
+
+def test_a_short_damaged_or_missing_video_is_named_and_passed_over(tmp_path, caplog):
+    film(save(tmp_path / "a-short", true_video_frame_count=21), 15)
+    (save(tmp_path / "b-damaged") / "recording.mp4").write_bytes(b"junk")
+    save(tmp_path / "c-missing")
+    with pytest.raises(OreboundError, match=r"none is usable; 'a-short'.*ends short"):
+        list(Dataset(tmp_path, video=True))
+    film(save(tmp_path / "d-whole"), 21)
+    assert [run.name for run in Dataset(tmp_path, video=True)] == ["d-whole"]
+    assert all(name in caplog.text for name in ("a-short", "b-damaged", "c-missing"))

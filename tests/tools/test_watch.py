@@ -57,15 +57,18 @@ def test_watch_writes_a_film_that_players_can_read(orebound, untrained, name):
     assert frames[0][:, :260].std() > 10
 
 
-def test_an_interrupted_film_can_be_played(tmp_path):
+def test_an_interrupted_film_can_be_played_but_replaces_no_other(tmp_path):
     screen = Screen(ToyBackend(1), 200, "")
 
     def pictures():
         yield from [Image.new("RGB", (screen.width, screen.height))] * 3
         raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        film.write_film(tmp_path / "a.mp4", screen, pictures())
+    (tmp_path / "old.mp4").write_bytes(b"whole")
+    for name in ("a.mp4", "old.mp4"):
+        with pytest.raises(KeyboardInterrupt):
+            film.write_film(tmp_path / name, screen, pictures())
+    assert (tmp_path / "old.mp4").read_bytes() == b"whole"
     with av.open(tmp_path / "a.mp4") as video:
         assert len(list(video.decode(video=0))) == 3
 

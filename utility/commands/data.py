@@ -69,12 +69,17 @@ class Check:
         from orebound.data_processing.check import check
         from orebound.data_processing.dataset import Dataset
 
-        dataset = Dataset(self.folder)
-        for (env, source), each in check(dataset, self.video).items():
+        dataset = Dataset(self.folder, video=self.video)
+        for (env, source), each in check(dataset).items():
             print(f"{env}: {each.runs} {source} run(s), {each.ticks:,} ticks")
             print(f"  mean return {each.reward / each.runs:.1f}; {each.without_video} lack a video")
             for item, runs in each.made.most_common():
                 print(f"  {runs} made {item}")
+            for name, ticks in each.lost_keys.items():
+                print(
+                    f"  {name} seems to have lost key presses: for {ticks:,} ticks the camera "
+                    "moves with no key down. Training uses the run, but copies no move from them"
+                )
         skipped = len(dataset.skipped)
         print(f"{len(dataset.folders) - skipped} usable, {skipped} skipped")
 

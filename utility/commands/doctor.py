@@ -41,6 +41,7 @@ def _run(name: str, check: Callable[[], str]) -> bool:
 def _save_frame(path: Path) -> str:
     import cv2
 
+    from orebound.agents.storage import write_atomically
     from orebound.real.backend import ENV_TASKS, MineRLBackend
     from orebound.real.settings import read_settings
 
@@ -48,7 +49,7 @@ def _save_frame(path: Path) -> str:
     with closing(MineRLBackend(task)) as backend:
         backend.reset([0], [0])
         _, png = cv2.imencode(".png", cv2.cvtColor(backend.frames([0])[0], cv2.COLOR_RGB2BGR))
-    path.write_bytes(png.tobytes())
+    write_atomically(path, png.tobytes())
     return str(path)
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import tyro
 
+from orebound.agents.settings import Natural, Positive, validated
+
 LONGEST_FILM_TICKS = 3600  # three minutes
 
 
@@ -21,13 +23,13 @@ class Watch:
     """As for `orebound evaluate`."""
     out: Path = Path("episode.mp4")
     """An .mp4 or a .gif."""
-    seed: int = 7
+    seed: Natural = 7
     """The world: one of the `seeds` that `orebound evaluate --json` lists."""
-    speed: float | None = None
+    speed: Positive | None = None
     """Times real time. By default 1, or what fits the task's time limit into three minutes."""
-    seconds: float | None = None
+    seconds: Positive | None = None
     """Film only this much of the game's time."""
-    highlights: float | None = None
+    highlights: Positive | None = None
     """Film only this many seconds before each milestone, and before the end."""
     height: int = 480
     """In pixels."""
@@ -40,11 +42,10 @@ class Watch:
 
 
 def main(arguments: list[str]) -> None:
-    flags = tyro.cli(Watch, prog="orebound watch", args=arguments)
+    flags = validated(tyro.cli(Watch, prog="orebound watch", args=arguments))
 
     from tqdm import tqdm
 
-    from orebound.agents.settings import require
     from orebound.agents.worlds import open_worlds
     from orebound.backend import backend_name
     from orebound.data_processing.video import TICKS_PER_SECOND
@@ -55,9 +56,6 @@ def main(arguments: list[str]) -> None:
     from orebound.utility.viewer.screen import Screen, clock
     from orebound.utility.viewer.spectator import Spectator
 
-    given = [name for name in ("speed", "seconds", "highlights") if vars(flags)[name] is not None]
-    require(flags, "above 0", *given)
-    require(flags, "0 or more", "seed")
     rate, backend = film.frame_rate(flags.out), backend_name(flags.backend)
     if flags.highlights and backend != "sim":
         raise OreboundError("--highlights plays the episode twice, which needs the simulator")

@@ -1,6 +1,8 @@
 """Films an episode, as H.264 or as a GIF."""
 
+import io
 import math
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -8,6 +10,7 @@ import av
 import numpy as np
 from PIL import Image
 
+from orebound.agents.storage import write_atomically
 from orebound.data_processing.video import TICKS_PER_SECOND
 from orebound.errors import OreboundError
 from orebound.utility.viewer.screen import Screen
@@ -54,13 +57,23 @@ def pictures(
 
 
 def write_film(path: Path, screen: Screen, film: Iterable[Image.Image]) -> None:
-    """A film that is interrupted is still a playable file."""
-    is_gif = path.suffix.lower() == ".gif"
+    """Only a whole film replaces a file. Where there is none, an interrupted film is kept."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        path.open("wb") as file,
-        av.open(file, "w", format="gif" if is_gif else "mp4") as container,
-    ):
+    if path.is_dir() or not os.access(path.parent, os.W_OK):  # said now, not after the filming
+        raise OreboundError(f"cannot write {path}: it is a folder, or in a read-only one")
+    content = io.BytesIO()
+    try:
+        _encode(content, path, screen, film)
+    except KeyboardInterrupt:
+        if content.tell() and not path.exists():
+            write_atomically(path, content.getvalue())
+        raise
+    write_atomically(path, content.getvalue())
+
+
+def _encode(file: io.BytesIO, path: Path, screen: Screen, film: Iterable[Image.Image]) -> None:
+    is_gif = path.suffix.lower() == ".gif"
+    with av.open(file, "w", format="gif" if is_gif else "mp4") as container:
         codec, options = ("gif", {}) if is_gif else ("h264", {"preset": "veryfast", "crf": "21"})
         stream = container.add_stream(codec, frame_rate(path), options)
         assert isinstance(stream, av.VideoStream)

@@ -30,6 +30,7 @@ class Window(Policy):
                 raise pygame.error("there is no display")
             self._surface = pygame.display.set_mode((screen.width, screen.height))
         except pygame.error as error:
+            self.close()
             raise OreboundError(f"cannot open a window: {error}") from None
         pygame.display.set_caption("Orebound")
         self.buttons = self._lay_out_menu()
