@@ -1,21 +1,28 @@
+# The last stage is the grader's image, as its builder names no target and passes no argument.
+#
+# docker build -t orebound-minerl .
 # docker build --target simulator -t orebound .
-# docker build --target minerl --build-arg MINERL_WHEEL=URL -t orebound-minerl .
 
 FROM eclipse-temurin:8-jdk-jammy AS jdk
 
-FROM python:3.11-slim-bookworm AS base
-# The competition's user.
-RUN useradd --create-home --uid 1001 aicrowd \
-    && install -d -o aicrowd -g aicrowd /home/aicrowd/orebound
+FROM debian:bookworm-slim AS simulator
+# Debian drops old versions from its archive, so a pin would only break the build.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates python3-venv \
+    && rm -rf /var/lib/apt/lists/*
+RUN useradd --create-home --uid 1001 aicrowd && install -d -o aicrowd -g aicrowd /opt/venv
 USER 1001
-WORKDIR /home/aicrowd/orebound
-ENV PATH=/home/aicrowd/venv/bin:$PATH PIP_NO_CACHE_DIR=1
+# The competition mounts data/ and performance/ here.
+WORKDIR /home/aicrowd
+ENV PATH=/opt/venv/bin:$PATH PIP_NO_CACHE_DIR=1
+COPY --chown=1001:1001 requirements.txt .
+RUN python3 -m venv /opt/venv && pip install --requirement requirements.txt
 COPY --chown=1001:1001 . .
-RUN python -m venv /home/aicrowd/venv \
-    && pip install --requirement requirements.txt --editable .
+RUN pip install --editable . && mkdir -p data performance
 CMD ["python", "train.py"]
 
-FROM base AS minerl
+FROM simulator AS minerl
 SHELL ["/bin/bash", "-o", "pipefail", "-c"]
 USER 0
 # Debian has no JDK 8, so that one line of apt.txt comes from another image.
@@ -26,8 +33,9 @@ RUN apt-get update \
 USER 1001
 ENV JAVA_HOME=/opt/java/openjdk PATH=/opt/java/openjdk/bin:$PATH
 ENV OREBOUND_BACKEND=minerl MINERL_HEADLESS=1
+RUN pip install --editable ".[harness]"
+# The path or URL of a prebuilt minerl wheel. Left empty, Minecraft is built with gradle.
 ARG MINERL_WHEEL=""
-RUN ./postBuild
-
-# Last, so that it is the default target.
-FROM base AS simulator
+RUN if [ -n "$MINERL_WHEEL" ]; then utility/install_minerl.sh wheel "$MINERL_WHEEL"; \
+    else utility/install_minerl.sh full; fi
+CMD ["python", "run.py"]
