@@ -100,7 +100,9 @@ def squares(terrain: Terrain, worlds: int) -> Iterator[Square]:
     grid = np.indices((SIDE, SIDE))[::-1].reshape(2, -1).T
     for seed in range(worlds):
         offset = np.random.default_rng(seed).integers(-SPREAD, SPREAD + 1, 2) - SIDE // 2
-        chunks = terrain.chunks(seed, grid + (np.array(terrain.spawn(seed)) >> 4) + offset)
+        chunks = terrain.chunks(
+            seed, grid + (np.array(terrain.start(seed)[::2]) // 16).astype(int) + offset
+        )
         blocks = np.zeros((len(grid), chunks.tops.max() + 1, 16, 16), np.uint8)
         for n, top in enumerate(chunks.tops):
             blocks[n, :top] = chunks.blocks[n, :top]

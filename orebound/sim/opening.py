@@ -32,18 +32,14 @@ def set_up(
     ):
         world["stacks"][slot], world["slots_used"] = stack, slot + 1
 
-    if scene.position is None:
-        spawn_x, spawn_z = terrain.spawn(seed)
-        x, y, z = spawn_x + 0.5, 0.0, spawn_z + 0.5
-    else:
-        x, y, z = scene.position
+    x, y, z = scene.position or terrain.start(seed)
     player = world["player"]
-    player["x"], player["y"], player["z"] = x, y, z
+    player["x"], player["y"], player["z"] = x, y or 0.0, z
     player["yaw"], player["pitch"] = scene.yaw, scene.pitch
     world["spawn_x"] = math.floor(x)
     world["spawn_z"] = math.floor(z)
     land.begin(seed, scene.boxes)
-    start_episode(worlds, index, scene.position is None)
+    start_episode(worlds, index, y is None)
     for mob in scene.mobs:
         release_mob(worlds, index, *mob)
 

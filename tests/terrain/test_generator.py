@@ -1,3 +1,4 @@
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -87,16 +88,16 @@ def test_the_sea_has_no_leaks(samples):
 def test_most_spawns_are_on_grass_and_some_in_water():
     floors = []
     for seed in range(300):
-        x, z = DEFAULT.spawn(seed)
+        x, z = map(math.floor, DEFAULT.start(seed)[::2])
         column = DEFAULT.chunks(seed, np.array([[x >> 4, z >> 4]])).blocks[0, :, z & 15, x & 15]
         floors.append(column[(things.IS_SOLID & ~things.IS_LEAVES | things.IS_WATER)[column]][-1])
     assert floors.count(things.GRASS) > 200
     assert floors.count(things.WATER) > 5
-    assert DEFAULT.spawn(0) == DEFAULT.spawn(0) != DEFAULT.spawn(1)
+    assert DEFAULT.start(0) == DEFAULT.start(0) != DEFAULT.start(1)
 
 
 def test_spawns_crowd_at_the_southern_end_of_the_search():
-    zs = np.array([DEFAULT.spawn(seed)[1] for seed in range(300)])
+    zs = np.array([DEFAULT.start(seed).z for seed in range(300)])
     assert 0.4 < (abs(zs - 248) < 16).mean() < 0.8
 
 

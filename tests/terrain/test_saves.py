@@ -3,6 +3,7 @@ import io
 import itertools
 import zlib
 
+import gymnasium
 import nbtlib
 import numpy as np
 import pytest
@@ -16,13 +17,13 @@ from orebound.sim.terrain.choice import open_terrain
 from orebound.sim.terrain.saves import Save, largest_rectangle
 
 QUICK = settings(deadline=None, derandomize=True, max_examples=150)
-STONE, GRASS, WATER, LOG, UNKNOWN, SWAMP = 1, 2, 9, 17, 253, 6
+STONE, GRASS, COBBLESTONE, WATER, LOG, UNKNOWN, SWAMP = 1, 2, 4, 9, 17, 253, 6
 
 
-def chunk_nbt(cx, cz, populated=True, version=922):
+def chunk_nbt(cx, cz, populated=True, version=922, floor=GRASS):
     """Grass at y = 64, and on it a birch log whose place tells the chunk and any mirroring."""
     ids, data = np.zeros((2, 80, 16, 16), np.uint8)
-    ids[:64], ids[64] = STONE, GRASS
+    ids[:64], ids[64] = STONE, floor
     ids[65, cz % 8, cx % 8], data[65, cz % 8, cx % 8] = LOG, 2
     ids[1, 0, :4], data[1, 0, :4] = (STONE, STONE, WATER, UNKNOWN), (1, 5, 3, 0)
     nibbles = data[..., ::2] | data[..., 1::2] << 4
@@ -51,16 +52,24 @@ def region(chunks, compress=zlib.compress, scheme=2):
     header, body = b"", b""
     for chunk in chunks:
         packed = compress(chunk)
-        record = (len(packed) + 1).to_bytes(4) + bytes([scheme]) + packed
+        record = (len(packed) + 1).to_bytes(4, "big") + bytes([scheme]) + packed
         sectors = -(-len(record) // 4096)
-        header += (2 + len(body) // 4096).to_bytes(3) + bytes([sectors])
+        header += (2 + len(body) // 4096).to_bytes(3, "big") + bytes([sectors])
         body += record.ljust(sectors * 4096, b"\0")
     return header.ljust(8192, b"\0") + body
 
 
-def write_save(folder, *regions):
+def player_nbt(position, dimension=0):
+    return {"Pos": nbtlib.List[nbtlib.Double](position), "Dimension": nbtlib.Int(dimension)}
+
+
+def write_save(folder, *regions, generator="default", player=None):
     (folder / "region").mkdir(exist_ok=True)
-    (folder / "level.dat").touch()
+    data = nbtlib.Compound(
+        generatorName=nbtlib.String(generator), SpawnX=nbtlib.Int(20), SpawnZ=nbtlib.Int(9)
+    )
+    data |= {"Player": nbtlib.Compound(player)} if player else {}
+    nbtlib.File({"Data": data}, gzipped=True).save(folder / "level.dat")
     for number, content in enumerate(regions):
         (folder / "region" / f"r.{number}.0.mca").write_bytes(content)
     return folder
@@ -92,21 +101,52 @@ def test_blocks_keep_their_places_and_kinds(save):
     assert (save.chunks(0, np.array([[1, 2]])).biomes == biomes.SWAMP).all()
 
 
-def test_only_finished_chunks_are_used(save):
-    assert (save.xs, save.zs) == (range(-2, 2), range(1, 4))
+def test_the_world_is_mirrored_beyond_the_stored_chunks(save):
+    corner = blocks_at(save, 2, 0)
+    assert corner[65, 0, 2] == things.BIRCH_LOG
+    assert (blocks_at(save, 3, 0) == corner[:, :, ::-1]).all()
+    assert (blocks_at(save, 2, -1) == corner[:, ::-1]).all()
+    assert (blocks_at(save, 3, -1) == corner[:, ::-1, ::-1]).all()
+    assert (blocks_at(save, 2 - 12 * 10**6, 8 * 10**6) == corner).all()
 
 
-def test_the_world_is_mirrored_beyond_them(save):
-    corner = blocks_at(save, 1, 1)
-    assert (blocks_at(save, 2, 1) == corner[:, :, ::-1]).all()
-    assert (blocks_at(save, 1, 0) == corner[:, ::-1]).all()
-    assert (blocks_at(save, 2, 0) == corner[:, ::-1, ::-1]).all()
-    assert (blocks_at(save, 1 - 8 * 10**6, 1 + 6 * 10**6) == corner).all()
+@pytest.mark.parametrize("generator", ["default", "flat"])
+def test_a_lone_chunk_keeps_its_place(tmp_path, generator):
+    lone = chunk_nbt(-21, 14, populated=False, floor=COBBLESTONE)
+    save = Save(write_save(tmp_path, region([*patch(), lone]), generator=generator))
+    assert (blocks_at(save, -21, 14)[64] == things.COBBLESTONE).all()
+    beside = blocks_at(save, -20, 14)
+    assert (beside[64] == things.GRASS).all()
+    assert beside[65:].any() == (generator != "flat")
 
 
-def test_the_seed_picks_the_start(save):
-    assert save.spawn(0) == save.spawn(0)
-    assert len({save.spawn(seed) for seed in range(20)}) > 15
+def test_the_seed_picks_the_start_on_natural_land(tmp_path):
+    save = Save(write_save(tmp_path, region(patch()), player=player_nbt((3.5, 65, 3.5))))
+    assert save.start(0) == save.start(0)
+    assert len({save.start(seed) for seed in range(20)}) > 15
+
+
+@pytest.mark.parametrize(("generator", "floor"), [("flat", GRASS), ("default", COBBLESTONE)])
+@pytest.mark.parametrize("height", [65, 64.5, 99.2])
+def test_a_built_map_starts_where_its_player_stood(tmp_path, generator, floor, height):
+    player = player_nbt((20.25, height, 7.75))
+    write_save(tmp_path, region(patch(floor=floor)), generator=generator, player=player)
+    assert Save(tmp_path).start(3) == Save(tmp_path / "region").start(4) == (20.25, 65, 7.75)
+
+
+def test_a_server_keeps_its_player_apart_and_one_in_the_nether_does_not_count(tmp_path):
+    write_save(tmp_path, region(patch()), generator="flat")
+    (tmp_path / "playerdata").mkdir()
+    for dimension, start in ((0, (5.5, 65, 6.5)), (-1, (20.5, None, 9.5))):
+        player = nbtlib.File(player_nbt((5.5, 65, 6.5), dimension), gzipped=True)
+        player.save(tmp_path / "playerdata" / "someone.dat")
+        assert Save(tmp_path).start(0) == start
+
+
+def test_a_damaged_level_file_is_named(tmp_path):
+    (write_save(tmp_path, region(patch())) / "level.dat").write_bytes(b"junk")
+    with pytest.warns(UserWarning, match="where the player"):
+        assert 0 <= Save(tmp_path).start(0).x < 32
 
 
 @pytest.mark.parametrize("part", ["", "level.dat", "region", "region/r.0.0.mca"])
@@ -123,7 +163,7 @@ def test_any_part_of_a_save_names_it_and_it_is_read_once(tmp_path, part):
         (region(patch(version=2586)), "Minecraft 1.16;"),
         (region(patch(version=4189)), "Minecraft 1.21 or later"),
         (region(patch(), scheme=4), "1.15 or later"),
-        (region(patch(populated=False)), "no finished chunks"),
+        (region([]), "no chunks"),
         (b"not a region", "too short"),
         (region(patch())[:-4096], "beyond the end"),
         (region([bytes(anvil.MAX_CHUNK_BYTES + 1)]), "over 4 MB"),
@@ -185,6 +225,15 @@ def test_the_rectangle_is_the_largest(places):
 
 def test_a_real_save(shared_data):
     terrain = open_terrain("default", shared_data / "worlds" / "malmo_1.11.2")
-    assert len(terrain.xs) * len(terrain.zs) == 529
-    blocks = np.concatenate([blocks_at(terrain, cx, 15) for cx in terrain.xs])
-    assert 100 < (blocks == things.IRON_ORE).sum() / len(terrain.xs) < 120
+    blocks = np.concatenate([blocks_at(terrain, cx, 15) for cx in range(4, 27)])
+    assert 100 < (blocks == things.IRON_ORE).sum() / 23 < 120
+    assert terrain.start(0) != terrain.start(1)
+
+
+def test_a_real_built_map(shared_data):
+    world = shared_data / "worlds" / "malmo_flat_arena"
+    with gymnasium.make("orebound/Treechop-v0", world=world, ground_truth=True) as env:
+        assert env.reset(seed=1)[1]["position"] == pytest.approx([6.72, 2, 0.54], abs=0.01)
+    terrain = open_terrain("default", world)
+    around = [blocks_at(terrain, cx, cz) for cx in range(-2, 3) for cz in range(-2, 3)]
+    assert (np.concatenate(around) == things.COBBLESTONE).sum() == 170

@@ -17,6 +17,7 @@ SECTOR = 4096
 MAX_REGION_BYTES = 256 << 20
 MAX_CHUNK_BYTES = 4 << 20  # unpacked; a chunk of a real world has about 60 kB
 MAX_CHUNKS = 1 << 16
+DAMAGE = (ValueError, TypeError, LookupError, OverflowError, RuntimeError, zlib.error)
 
 _SUPPORTED = "only saves of Minecraft Java Edition 1.8 to 1.12 can be played"
 _LAST_DATA_VERSION = 1343  # 1.12.2
@@ -35,6 +36,11 @@ _GZIP, _ZLIB = 1, 2
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 
 
+class PackedChunk(NamedTuple):
+    packed: bytes
+    populated: bool
+
+
 class StoredChunk(NamedTuple):
     place: tuple[int, int]
     populated: bool  # its trees and ores have been added
@@ -50,8 +56,8 @@ class StoredChunk(NamedTuple):
         return layers[: np.flatnonzero(layers.any(axis=(1, 2))).max(initial=0) + 1]
 
 
-def populated_chunks(path: Path) -> dict[tuple[int, int], bytes]:
-    """Checks every chunk of a save, and keeps the populated ones, still packed, by place."""
+def stored_chunks(path: Path) -> dict[tuple[int, int], PackedChunk]:
+    """Checks every chunk of a save, and gives them by place."""
     try:
         files = _region_files(path)
         if sum(np.count_nonzero(_first_sectors(file)) for file in files) > MAX_CHUNKS:
@@ -63,12 +69,16 @@ def populated_chunks(path: Path) -> dict[tuple[int, int], bytes]:
         raise OreboundError(f"cannot read {error.filename}: {error.strerror}") from error
 
 
-def parse_chunk(packed: bytes) -> StoredChunk:
+def parse_nbt(packed: bytes) -> nbtlib.File:
     inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
     unpacked = inflater.decompress(packed, MAX_CHUNK_BYTES)
     if not inflater.eof:
         raise ValueError(f"it is cut short, or holds over {MAX_CHUNK_BYTES >> 20} MB")
-    root = nbtlib.File.parse(_StrictReader(unpacked))
+    return nbtlib.File.parse(_StrictReader(unpacked))
+
+
+def parse_chunk(packed: bytes) -> StoredChunk:
+    root = parse_nbt(packed)
     version = int(root.get("DataVersion", 0))
     if version > _LAST_DATA_VERSION:
         names = (name for name, last in _RELEASES.items() if version <= last)
@@ -111,7 +121,7 @@ def _first_sectors(file: Path) -> NDArray[np.uint32]:
     return np.fromfile(file, ">u4", SECTOR // 4) >> 8
 
 
-def _read_region(file: Path) -> Iterator[tuple[tuple[int, int], bytes]]:
+def _read_region(file: Path) -> Iterator[tuple[tuple[int, int], PackedChunk]]:
     region = file.read_bytes()
     for sector in sorted(set(_first_sectors(file).tolist()) - {0}):
         try:
@@ -119,23 +129,15 @@ def _read_region(file: Path) -> Iterator[tuple[tuple[int, int], bytes]]:
             chunk = parse_chunk(packed)
         except OreboundError as error:
             raise OreboundError(f"cannot play {file}: {error}") from None
-        except (
-            ValueError,
-            TypeError,
-            LookupError,
-            OverflowError,
-            RuntimeError,
-            zlib.error,
-        ) as error:
+        except DAMAGE as error:
             raise OreboundError(
                 f"{file} is damaged in the chunk at sector {sector}: {error!r}"
             ) from error
-        if chunk.populated:
-            yield chunk.place, packed
+        yield chunk.place, PackedChunk(packed, chunk.populated)
 
 
 def _packed_chunk(region: bytes, start: int) -> bytes:
-    length, body = int.from_bytes(region[start : start + 4]), start + 5
+    length, body = int.from_bytes(region[start : start + 4], "big"), start + 5
     if not 1 < length <= len(region) - start - 4:
         raise ValueError("it lies beyond the end of the file")
     if region[body - 1] not in (_GZIP, _ZLIB):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from orebound.sim.terrain.generator import Generator
 from orebound.sim.terrain.saves import Save
-from orebound.sim.terrain.source import Chunks, Terrain
+from orebound.sim.terrain.source import Chunks, Start, Terrain
 
 
 class EmptyTerrain:
@@ -20,8 +20,8 @@ class EmptyTerrain:
             np.zeros((count, 16, 16), np.uint8),
         )
 
-    def spawn(self, seed: int) -> tuple[int, int]:
-        return 0, 0
+    def start(self, seed: int) -> Start:
+        return Start.on_column(0, 0)
 
 
 def open_terrain(kind: str, save: Path | None = None) -> Terrain:

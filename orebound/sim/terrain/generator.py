@@ -17,7 +17,7 @@ from orebound.sim.terrain.regions import landscape_at
 from orebound.sim.terrain.relief import survey
 from orebound.sim.terrain.shapes import Shapes, stock
 from orebound.sim.terrain.site import CEILING, MAX_SPAN, NOWHERE, SITE, Site
-from orebound.sim.terrain.source import Chunks
+from orebound.sim.terrain.source import Chunks, Start
 from orebound.sim.terrain.spawning import start_near
 from orebound.sim.terrain.springs import open_springs
 from orebound.sim.terrain.strata import lay_strata
@@ -57,7 +57,7 @@ class Generator:
             whole.blocks[half], whole.tops[half], whole.biomes[half] = part
         return whole
 
-    def spawn(self, seed: int) -> tuple[int, int]:
+    def start(self, seed: int) -> Start:
         seed = int(seed)
         random = Random(seed)
         if self._all_forest:

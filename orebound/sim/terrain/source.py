@@ -14,11 +14,21 @@ class Chunks(NamedTuple):
     biomes: NDArray[np.uint8]  # [chunk, z, x]
 
 
+class Start(NamedTuple):
+    x: float
+    y: float | None  # None for the top solid or liquid block
+    z: float
+
+    @classmethod
+    def on_column(cls, x: int, z: int) -> "Start":
+        return cls(x + 0.5, None, z + 0.5)
+
+
 class Terrain(Protocol):
     """Serves many worlds, from several threads at once. A seed is in [0, 2**63)."""
 
     def chunks(self, seed: int, places: NDArray[np.int64]) -> Chunks:
         """The chunks at `places` [chunk, (cx, cz)]: the same whatever was asked before."""
 
-    def spawn(self, seed: int) -> tuple[int, int]:
-        """The column (x, z) in which the player starts, on its top solid or liquid block."""
+    def start(self, seed: int) -> Start:
+        """Where the player's feet are put."""

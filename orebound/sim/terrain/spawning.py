@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from orebound.game import things
-from orebound.sim.terrain.source import Terrain
+from orebound.sim.terrain.source import Start, Terrain
 from orebound.sim.world.state import SEA_LEVEL
 
 MAX_STEPS = 1000
@@ -23,14 +23,14 @@ def start_near(
     x: int,
     z: int,
     may_be_grass: Callable[[int, int], bool] = lambda x, z: True,
-) -> tuple[int, int]:
+) -> Start:
     """Wanders from (x, z) to grass. The player lands near that, on whatever is there."""
     for _ in range(MAX_STEPS):
         if may_be_grass(x, z) and _is_grass(terrain, seed, x, z):
             break
         x += random.randrange(STRIDE) - random.randrange(STRIDE)
         z += random.randrange(STRIDE) - random.randrange(STRIDE)
-    return x + random.randint(*OFFSETS), z + random.randint(*OFFSETS)
+    return Start.on_column(x + random.randint(*OFFSETS), z + random.randint(*OFFSETS))
 
 
 def _is_grass(terrain: Terrain, seed: int, x: int, z: int) -> bool:
