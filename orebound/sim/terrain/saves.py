@@ -48,8 +48,9 @@ class Save:
         self._homeland = largest_rectangle(finished) if finished else self._mirror
         self._start = None
         if level.player and self._is_stored(level.player[0], level.player[2]):
-            if is_flat or self._is_built_around(*level.player):
-                self._start = self._footing(*level.player)
+            feet = self._footing(*level.player)
+            if is_flat or self._is_built_around(*feet):
+                self._start = Start(*feet)
         elif is_flat and level.spawn and self._is_stored(*level.spawn):
             self._start = Start.on_column(*level.spawn)
 
@@ -107,14 +108,14 @@ class Save:
         nearby = self._columns(x, z, _NEARBY)[:, abs(np.arange(HEIGHT + 2) - y) <= _NEARBY]
         return np.isin(nearby, _MASONRY).sum() >= _LEAST_MASONRY
 
-    def _footing(self, x: float, y: float, z: float) -> Start:
+    def _footing(self, x: float, y: float, z: float) -> tuple[float, float, float]:
         """A player on a slab is lifted, since ours are cubes. One in flight is set down."""
         columns = self._columns(x, z, creatures.WIDTH[creatures.PLAYER] / 2 - 1e-6)
         solid, feet = things.IS_SOLID[columns].any(axis=0), min(max(math.floor(y), 0), HEIGHT)
         while solid[feet : feet + 2].any():
             feet += 1
         floors = np.flatnonzero((solid | things.IS_WATER[columns].any(axis=0))[:feet])
-        return Start(x, float(floors[-1] + 1) if len(floors) else y, z)
+        return x, float(floors[-1] + 1) if len(floors) else y, z
 
     def _unpack(self, cx: int, cz: int) -> Unpacked:
         chunk = parse_chunk(self._stored[cx, cz].packed)
