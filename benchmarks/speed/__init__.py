@@ -1,0 +1,1 @@
+"""Times the simulator beside its peers, through the interfaces that users call."""
