@@ -1,8 +1,9 @@
-"""A trained agent, and its two files: the weights, and JSON that says where they came from."""
+"""A trained agent, and its two files: the weights, and JSON that says what they are."""
 
 import secrets
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,16 @@ import safetensors.torch
 import torch
 from torch import nn
 
+from orebound.agents.migrations import agent_from_version_1
+from orebound.agents.networks.descriptions import SizeLimit, build, describe
 from orebound.agents.recipes import find_recipe, find_task
+from orebound.agents.recipes.recipe import Recipe
 from orebound.agents.settings import validated
 from orebound.agents.storage import read_json, reading, write_atomically, write_json
 from orebound.errors import OreboundError
 from orebound.real.env_backend import EnvBackend
 from orebound.real.episode import MineRLEnv
+from orebound.wrappers.options import META, Option, option_names
 from orebound.wrappers.player import Episode
 from orebound.wrappers.programs import Program
 from orebound.wrappers.runner import Runner
@@ -39,18 +44,46 @@ class Origin:
     init: Any = None  # the origin of the agent that training started from
 
 
+@dataclass(frozen=True)
+class StoredOption:
+    """How a file lists an option."""
+
+    name: str
+    kind: str  # the name of the recipe's option whose code it runs
+    policies: tuple[str, ...]  # the networks that it asks
+
+
 class Agent:
-    """Untrained when made. `task` is a `Task.reference`."""
+    """Untrained, and with the recipe's options and networks, unless it is given others.
+
+    `task` is a `Task.reference`.
+    """
 
     most_worlds = 32  # that it plays at once when it is evaluated
 
-    def __init__(self, task: Any, recipe: str, settings: Any, origin: Origin) -> None:
+    def __init__(
+        self,
+        task: Any,
+        recipe: str,
+        settings: Any,
+        origin: Origin,
+        options: Sequence[Option] | None = None,
+        networks: Mapping[str, nn.Module] | None = None,
+    ) -> None:
         self.task = find_task(task)
         self.recipe_name = recipe
         self.recipe = find_recipe(self.task, recipe)
+        if options:
+            self.recipe = self.recipe.with_options(options)
         self.settings = validated(settings)
         self.origin = origin
-        self.networks = nn.ModuleDict(self.recipe.networks(settings))
+        self.networks = nn.ModuleDict(networks or self.recipe.networks(settings))
+        if self.options:
+            _check_options(self.options, self.networks)
+
+    @property
+    def options(self) -> Sequence[Option]:
+        return self.recipe.options
 
     def program(self) -> Program:
         return self.recipe.program(self.networks, self.settings)
@@ -70,6 +103,19 @@ class Agent:
     def weights(self) -> dict[str, torch.Tensor]:
         return {name: each.cpu().contiguous() for name, each in self.networks.state_dict().items()}
 
+    def state_dict(self) -> dict[str, Any]:
+        """The weights, and the options that give the meta-controller's their meaning."""
+        return {"options": self._stored_options(), "weights": self.weights()}
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        """It takes on the stored options, which need not be the recipe's of today."""
+        if state["options"] != self._stored_options():
+            recipe = find_recipe(self.task, self.recipe_name)
+            self.recipe = recipe.with_options(_options(recipe, state["options"]))
+            device = next(self.networks.parameters()).device
+            self.networks.update(nn.ModuleDict(self.recipe.networks(self.settings)).to(device))
+        self.networks.load_state_dict(state["weights"])
+
     def save(self, folder: Path) -> None:
         write_atomically(folder / WEIGHTS, safetensors.torch.save(self.weights()))
         card = {
@@ -77,8 +123,16 @@ class Agent:
             "recipe": self.recipe_name,
             "origin": asdict(self.origin),
             "settings": asdict(self.settings),
+            "options": self._stored_options(),
+            "networks": describe(self.networks),
         }
         write_json(folder / CARD, "agent", card)
+
+    def _stored_options(self) -> list[dict[str, Any]]:
+        return [
+            {"name": each.name, "kind": each.kind or each.name, "policies": list(each.policies)}
+            for each in self.options
+        ]
 
 
 def load_agent(path: Path | str | None = None) -> Agent:
@@ -88,16 +142,53 @@ def load_agent(path: Path | str | None = None) -> Agent:
         folder = folder.parent
     if not (folder / CARD).exists():
         raise OreboundError(f"{folder} holds no agent: it has no {CARD}")
-    with reading(folder / CARD):
-        card = read_json(folder / CARD, "agent")
-        recipe = find_recipe(find_task(card["task"]), card["recipe"])
-        settings = validated(recipe.settings, card["settings"])
-        origin = validated(Origin(), card["origin"])
-        agent = Agent(card["task"], card["recipe"], settings, origin)
+    card = read_json(folder / CARD, "agent")
     with reading(folder / WEIGHTS):
         weights = safetensors.torch.load_file(folder / WEIGHTS)
         if not all(each.isfinite().all() for each in weights.values()):
             raise OreboundError("some weights are not finite")
+    with reading(folder / CARD):
+        if card["version"] == 1:
+            state = agent_from_version_1(card["recipe"], weights)
+            card, weights = card | {"options": state["options"], "networks": None}, state["weights"]
+        with SizeLimit(weights.values()):
+            agent = _untrained(card)
+        agent.program()  # fails if the file lacks a network that it needs
+    with reading(folder / WEIGHTS):
         agent.networks.load_state_dict(weights)
     agent.networks.to("cuda" if torch.cuda.is_available() else "cpu")
     return agent
+
+
+def _untrained(card: dict[str, Any]) -> Agent:
+    recipe = find_recipe(find_task(card["task"]), card["recipe"])
+    return Agent(
+        card["task"],
+        card["recipe"],
+        validated(recipe.settings, card["settings"]),
+        validated(Origin(), card["origin"]),
+        _options(recipe, card["options"]),
+        {name: build(each) for name, each in (card["networks"] or {}).items()},
+    )
+
+
+def _options(recipe: Recipe, stored: list[Any]) -> list[Option]:
+    kinds, options = {each.name: each for each in recipe.options}, []
+    for entry in (validated(StoredOption("", "", ()), each) for each in stored):
+        if entry.kind not in kinds:
+            raise OreboundError(f"unknown kind of option {entry.kind!r:.80}; there are {[*kinds]}")
+        if len(entry.policies) != (wanted := len(kinds[entry.kind].policies)):
+            raise OreboundError(f"the option {entry.name!r:.80} must name {wanted} of the networks")
+        options.append(replace(kinds[entry.kind], **asdict(entry)))
+    if kinds and not options:
+        raise OreboundError("it lists no options")
+    return options
+
+
+def _check_options(options: Sequence[Option], networks: nn.ModuleDict) -> None:
+    if len(set(names := option_names(options))) < len(names):
+        raise OreboundError(f"two of the options have one name: {names}")
+    if lacking := {META}.union(*(each.policies for each in options)) - set(networks):
+        raise OreboundError(f"the options need a network named {min(lacking)!r:.80}")
+    if (actions := networks[META].actions) != len(options):
+        raise OreboundError(f"the meta-controller picks among {actions} options, not {len(names)}")

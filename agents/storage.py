@@ -9,7 +9,7 @@ from typing import Any
 
 from orebound.errors import OreboundError
 
-VERSION = 1
+VERSIONS = {"agent": 2, "checkpoint": 2}  # any other kind of file is at 1
 MAX_JSON_BYTES = 50_000_000
 
 
@@ -28,14 +28,15 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def stamped(kind: str, content: dict[str, Any]) -> dict[str, Any]:
-    return {"format": f"orebound {kind}", "version": VERSION, **content}
+    return {"format": f"orebound {kind}", "version": VERSIONS.get(kind, 1), **content}
 
 
 def unstamped(kind: str, content: Any) -> dict[str, Any]:
     if not isinstance(content, dict) or content.pop("format", None) != f"orebound {kind}":
         raise OreboundError(f"it is not an Orebound {kind} file")
-    if (version := content.pop("version", None)) != VERSION:
-        raise OreboundError(f"it has format version {version!r}, and this Orebound reads {VERSION}")
+    version, newest = content.get("version"), VERSIONS.get(kind, 1)
+    if version not in range(1, newest + 1):
+        raise OreboundError(f"it has format version {version!r}, and this Orebound reads {newest}")
     return content
 
 

@@ -23,6 +23,7 @@ from orebound.game import creatures, things
 from orebound.sim.backend import Simulator
 from orebound.wrappers.diamond.crafting import owned
 from orebound.wrappers.diamond.hierarchy import hierarchy
+from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.drawing import draw
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Policy, Questions
@@ -69,7 +70,7 @@ def cause(player: Player, world: np.void) -> str:
         "no tree": not player.peak("wooden_pickaxe"),
         "tool broke": not player.count("stone_pickaxe") + player.count("iron_pickaxe"),
         "lost table": not player.count("iron_pickaxe") and not owned(player, "crafting_table"),
-        "stuck": player.memory.stalled(player) > 1000,
+        "stuck": player.memory[Memory].stalled(player) > 1000,
         "diamond left behind": (others["thing"] == things.DIAMOND).any(),
         "time, too high": body["y"] > 14,
         "time, no iron pickaxe": not player.count("iron_pickaxe"),
@@ -83,9 +84,9 @@ def line_up(name: LineUp, agent: Agent, simulator: Simulator) -> dict[str, Any]:
         return policies | {"meta": RandomChoice()}
     if name == "untrained-frames":
         torch.manual_seed(0)
-        untrained = torch.nn.ModuleDict(diamond.networks(agent.settings))
+        untrained = torch.nn.ModuleDict(agent.recipe.networks(agent.settings))
         return diamond.policies(untrained, agent.settings) | {"meta": policies["meta"]}
-    return teachers(simulator) if name == "teachers" else policies
+    return teachers(simulator, agent.options) if name == "teachers" else policies
 
 
 def main(
@@ -100,11 +101,10 @@ def main(
     print(f"Simulator, {episodes} episodes each.\n")
     print(f"|Player|Mean return|{'|'.join(MILESTONES)}|Endings|\n{'|-' * (len(MILESTONES) + 3)}|")
     for name in players:
-        meta, *frames = line_up(name, loaded, simulator).values()
-        coroner = Coroner(meta, simulator)
-        runner = Runner(
-            simulator, partial(hierarchy, coroner, *frames), evaluation_seeds(seed, episodes)
-        )
+        policies = line_up(name, loaded, simulator)
+        coroner = Coroner(policies["meta"], simulator)
+        program = partial(hierarchy, policies | {"meta": coroner}, options=loaded.options)
+        runner = Runner(simulator, program, evaluation_seeds(seed, episodes))
         score = summarise(list(runner.play()))
         rates = "|".join(f"{score['milestones'][item]:.1%}" for item in MILESTONES)
         causes = ", ".join(f"{why} {count}" for why, count in coroner.causes.most_common())

@@ -19,7 +19,7 @@ import tyro
 
 from orebound.agents import load_agent
 from orebound.agents.agent import PRETRAINED
-from orebound.agents.algorithms.tables import Memory, Table
+from orebound.agents.algorithms.tables import SampleTable, ValueTable
 from orebound.agents.algorithms.two_tables import LastMap, TableLearner, TwoTables
 from orebound.agents.recipes.qtable import FIRST_MAP, Settings
 from orebound.arena.files import arena_task
@@ -81,7 +81,7 @@ class Lesson(NamedTuple):
     success: float  # afterwards
 
 
-def teach(task: Task, chart: Map, previous: Memory, settings: Settings, seed: int) -> Lesson:
+def teach(task: Task, chart: Map, previous: SampleTable, settings: Settings, seed: int) -> Lesson:
     """As `orebound train golem --recipe qtable` does on each map."""
     task, last_map = task.arena.on_map(chart).task(), LastMap()
     learner = TableLearner(previous, last_map, settings)
@@ -106,7 +106,7 @@ def row(
     **changes: object,
 ) -> None:
     task, settings = arena_task("golem", {"golem.rewards": rewards}), replace(Settings(), **changes)
-    start = pickle.dumps(pretrained_table() if pretrained else Table())
+    start = pickle.dumps(pretrained_table() if pretrained else ValueTable())
     lessons = [
         teach(task, random_map(each, DIFFICULTIES[difficulty]), twin(start), settings, each)
         for each in seeds
@@ -123,16 +123,16 @@ def row(
 
 
 @cache
-def pretrained_table() -> Table:
-    memory, others = Memory(), map(random_map, islice(training_seeds(0), PRETRAINING_MAPS - 1))
+def pretrained_table() -> ValueTable:
+    memory, others = SampleTable(), map(random_map, islice(training_seeds(0), PRETRAINING_MAPS - 1))
     for number, chart in enumerate([FIRST_MAP, *others]):
         teach(arena_task("golem"), chart, memory, Settings(), number)
     return memory.table
 
 
-def twin(table: bytes) -> Memory:
+def twin(table: bytes) -> SampleTable:
     """With the values alone: no file is written here."""
-    memory = Memory()
+    memory = SampleTable()
     memory.table = pickle.loads(table)
     return memory
 

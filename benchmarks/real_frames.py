@@ -108,8 +108,8 @@ class Labeller(Policy):
 
     def __call__(self, questions: Questions) -> list[int]:
         assert questions.frames is not None
-        sights = self.teacher.advise(questions).sights
-        for player, frame, seen in zip(questions.players, questions.frames, sights):
+        classes = self.teacher.advise(questions).segmentation
+        for player, frame, seen in zip(questions.players, questions.frames, classes):
             side = self._nearest_trunk(player.world, seen)
             if side and player.rng.random() < 0.3 and len(self.labelled[side]) < 4 * EACH:
                 self.labelled[side].append(frame)

@@ -1,22 +1,16 @@
 """CraftRL's four macro-actions and five options."""
 
 import math
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
 
 from orebound.game.vocabulary import INVENTORY_INDEX
 from orebound.macro import Macro, chain, macro
+from orebound.wrappers.options import Option, choose_options, option_names
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import (
-    Ask,
-    Features,
-    Policy,
-    Program,
-    Steps,
-    choose_macros,
-    choose_options,
-)
+from orebound.wrappers.programs import Ask, Features, Policy, Steps, choose_macros
 
 PITCH = 30
 LOOK_DOWN = macro(camera=(PITCH, 0))  # an episode's first tick
@@ -32,7 +26,6 @@ PLANK_MACROS = (*MACROS[:-1], macro(35, attack=1, craft="planks"))
 CHOP_DECISIONS = 100
 
 CRAFTED = ("wooden_pickaxe", "stone_pickaxe", "furnace")
-OPTION_NAMES = ("chop_tree", "dig_down", *CRAFTED)
 META_ITEMS = ("planks", "wooden_pickaxe", "cobblestone", "furnace", "stone_pickaxe")
 _META_COLUMNS = [INVENTORY_INDEX[item] for item in META_ITEMS]
 
@@ -56,22 +49,9 @@ def chopper(policy: Policy, player: Player, patience: float = math.inf) -> Steps
         idle = 0 if player.peak("log") > logs else idle + 1
 
 
-def hierarchy(meta: Policy, chop: Policy, player: Player) -> Steps:
-    """The whole agent."""
-    yield LOOK_DOWN
-    yield from choose_options(
-        player, lambda player: Ask(meta, meta_features(player.inventory)), options(chop)
-    )
-
-
 def meta_features(inventory: np.ndarray) -> Features:
     """What the meta-controller sees of an inventory, or of each row of them."""
     return inventory[..., _META_COLUMNS].astype(np.float32)
-
-
-def options(chop: Policy) -> dict[str, Program]:
-    programs = [partial(chop_tree, chop), dig_down, *(partial(make, item) for item in CRAFTED)]
-    return dict(zip(OPTION_NAMES, programs))  # type: ignore[arg-type]
 
 
 def chop_tree(policy: Policy, player: Player) -> Steps:
@@ -98,3 +78,23 @@ def make(item: str, player: Player) -> Steps:
 def _at_table(item: str) -> Macro:
     pause = macro(3)
     return chain(pause, macro(place="crafting_table"), pause, macro(nearbyCraft=item), pause)
+
+
+OPTIONS = (
+    Option("chop_tree", chop_tree, policies=("chop",)),
+    Option("dig_down", dig_down),
+    *(Option(item, partial(make, item)) for item in CRAFTED),
+)
+OPTION_NAMES = option_names(OPTIONS)
+
+
+def hierarchy(
+    policies: Mapping[str, Policy], player: Player, options: Sequence[Option] = OPTIONS
+) -> Steps:
+    """The whole agent."""
+    yield LOOK_DOWN
+    yield from choose_options(options, policies, player_features, player)
+
+
+def player_features(player: Player) -> Features:
+    return meta_features(player.inventory)

@@ -1,7 +1,7 @@
-"""Shallow Blue's options: swim to a target, mine, surface and roam. Each macro is a step."""
+"""Shallow Blue's options: swim to a target, mine, surface and roam."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -10,9 +10,10 @@ from orebound.arena.moves import TICKS_A_SECOND, TOP_TURN, held
 from orebound.arena.senses import FULL_AIR
 from orebound.arena.sight import EYE_HEIGHT, Sighting, in_sight
 from orebound.game import things
-from orebound.macro import FORWARD, JUMP, YAW
+from orebound.macro import FORWARD, JUMP, YAW, Macro
+from orebound.wrappers.options import META, Option, OptionSteps, choose_options
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Ask, Features, Mask, Policy, Program, Steps, choose_options
+from orebound.wrappers.programs import Features, Policy, Steps
 
 TARGETS = 6  # the nearest resources, among which the meta-controller picks
 TARGET_WIDTH, SELF_WIDTH = 8, 9
@@ -25,28 +26,34 @@ _DETOURS = (0, 25, -25, 50, -50, 75, -75, 100, -100, 140, -140, 180)
 
 
 class Outlook:
-    """What the diver has in sight when it decides. It is the player's `memory`."""
+    """What the diver had in sight when it last decided, and the targets that it has given up."""
 
-    def __init__(self, player: Player) -> None:
-        self.given_up: set[tuple[int, ...]] = player.memory.given_up if player.memory else set()
-        seen = in_sight(player.match.arena, player.match.senses)
+    def __init__(self) -> None:
+        self.given_up: set[tuple[int, ...]] = set()
+
+    def renew(self, player: Player) -> "Outlook":
+        match, stats = player.match, player.match.senses.stats
+        seen = in_sight(match.arena, match.senses)
         self.harmful = [each for each in seen if each.worth < 0 and each.loose]
         good = [each for each in seen if each.worth >= 0 and _cell(each) not in self.given_up]
         good = [each for each in good if _clearance(self.harmful, each.x, each.z) > _BERTH - 0.4]
         self.targets = good[:TARGETS]
-        ores = (each for each in good if not each.loose and each.distance <= _MINING_RANGE)
-        self.ore = next(ores, None)
+        self.ores = [each for each in good if not each.loose and each.distance <= _MINING_RANGE]
+        self.must_surface = match.short_of_air and (
+            stats.life < _SAFE_LIFE or stats.air < FULL_AIR / 10
+        )
+        return self
 
 
-def swim_to(rank: int, player: Player) -> Steps:
+def swim_to(rank: int, player: Player) -> OptionSteps:
     """Ends on arrival, when the air runs short, or when it makes no headway."""
-    match, target = player.match, player.memory.targets[rank]
+    match, target = player.match, player.memory[Outlook].targets[rank]
     was_short, taken = match.short_of_air, match.tally.get(target.item, 0)
     closest, stalls, blocked = math.inf, 0, False
     for _ in range(_PATIENCE if was_short else _MOST_STROKES):
         before = match.senses.stats
         rise = blocked and target.y > before.y - 1
-        yield from _stroke(player, target.x, target.z, 0.5 if target.loose else 0.9, rise)
+        yield _stroke(player, target.x, target.z, 0.5 if target.loose else 0.9, rise)
         now = match.senses.stats
         if match.short_of_air > was_short or match.tally.get(target.item, 0) > taken:
             return
@@ -57,69 +64,77 @@ def swim_to(rank: int, player: Player) -> Steps:
         blocked &= math.hypot(target.x - now.x, target.z - now.z) > 1
         closest, stalls = (gap, 0) if gap < closest - 0.1 else (closest, stalls + 1)
         if stalls > _PATIENCE:
-            player.memory.given_up.add(_cell(target))
+            player.memory[Outlook].given_up.add(_cell(target))
             return
 
 
-def mine(player: Player) -> Steps:
-    match, ore = player.match, player.memory.ore
+def mine(player: Player) -> OptionSteps:
+    match, ore = player.match, player.memory[Outlook].ores[0]
     stats = match.senses.stats
     dip = math.atan2(stats.y + EYE_HEIGHT - ore.y, math.hypot(ore.x - stats.x, ore.z - stats.z))
 
-    def macros() -> Steps:
+    def macros() -> Iterator[Macro]:
         yield from match.body.turn_to(_yaw_to(player, ore.x, ore.z), math.degrees(dip))
         if match.body.can_mine:
             yield from match.body.mine()
         else:
-            player.memory.given_up.add(_cell(ore))
+            player.memory[Outlook].given_up.add(_cell(ore))
 
-    yield from match.count_step(macros())  # type: ignore[arg-type]
+    yield _step(player, macros())
 
 
-def surface(player: Player) -> Steps:
+def surface(player: Player) -> OptionSteps:
     """Swims up, towards the nearest open water, until the lungs are full."""
     for _ in range(_MOST_STROKES):
         x, z = _open_water(player) or _ahead(player, 5)
-        yield from _stroke(player, x, z, 0.15, rise=True)
+        yield _stroke(player, x, z, 0.15, rise=True)
         if player.match.senses.stats.air > FULL_AIR - 2 * player.match.arena.actions.ticks:
             return
 
 
-def roam(player: Player) -> Steps:
+def roam(player: Player) -> OptionSteps:
     """Swims on, and turns aside where something is in the way."""
     match = player.match
     for _ in range(_PATIENCE):
         before = match.senses.stats
-        yield from _stroke(player, *_ahead(player, 5), 0, rise=False)
+        yield _stroke(player, *_ahead(player, 5), 0, rise=False)
         if math.hypot(match.senses.stats.x - before.x, match.senses.stats.z - before.z) < 0.15:
             goal = _ahead(player, 5, player.rng.uniform(90, 270))
             for _ in range(_PATIENCE):
-                yield from _stroke(player, *goal, 0, rise=False)
+                yield _stroke(player, *goal, 0, rise=False)
             return
 
 
-OPTIONS: dict[str, Program] = {
-    **{f"swim to target {rank + 1}": partial(swim_to, rank) for rank in range(TARGETS)},
-    "mine": mine,
-    "surface": surface,
-    "roam": roam,
-}
+def _unless_drowning(applies: Callable[[Outlook], object]) -> Callable[[Player], bool]:
+    def can_start(player: Player) -> bool:
+        outlook = player.memory[Outlook]
+        return not outlook.must_surface and bool(applies(outlook))
+
+    return can_start
 
 
-def dive(policy: Policy, player: Player) -> Steps:
-    return choose_options(player, lambda _: Ask(policy, look(player), allowed(player)), OPTIONS)
+def _swim(rank: int) -> Option:
+    is_there = _unless_drowning(lambda outlook: rank < len(outlook.targets))
+    return Option(f"swim to target {rank + 1}", partial(swim_to, rank), is_there)
+
+
+SWIMS = tuple(map(_swim, range(TARGETS)))
+MINE = Option("mine", mine, _unless_drowning(lambda outlook: outlook.ores))
+SURFACE = Option("surface", surface, lambda player: player.match.short_of_air)
+ROAM = Option("roam", roam, _unless_drowning(lambda outlook: True))
+OPTIONS = (*SWIMS, MINE, SURFACE, ROAM)
+
+
+def dive(policy: Policy, player: Player, options: Sequence[Option] = OPTIONS) -> Steps:
+    return choose_options(options, {META: policy}, look, player)
 
 
 def dive_by_script(player: Player) -> Steps:
     """A yardstick with the same sight and options: it always goes for the nearest resource."""
     while True:
-        outlook = player.memory = Outlook(player)
-        choices: list[tuple[object, Callable[[Player], Steps]]] = [
-            (player.match.short_of_air, surface),
-            (outlook.ore, mine),
-            (outlook.targets, partial(swim_to, 0)),
-        ]
-        yield from next((option for applies, option in choices if applies), roam)(player)
+        player.memory[Outlook].renew(player)
+        preferred = SURFACE, MINE, SWIMS[0], ROAM
+        yield from next(each for each in preferred if each.can_start(player)).run(player)
 
 
 def best_worth(player: Player) -> float:
@@ -129,12 +144,12 @@ def best_worth(player: Player) -> float:
 def look(player: Player) -> Features:
     """Renews the outlook. SELF_WIDTH numbers on the diver, then TARGET_WIDTH on each target."""
     match, best = player.match, best_worth(player)
-    outlook = player.memory = Outlook(player)
+    outlook = player.memory[Outlook].renew(player)
     stats, left = match.senses.stats, match.arena.endings.steps - match.steps
     mob = min((math.dist(each[1:4], stats[:3]) for each in match.senses.mobs), default=math.inf)
     numbers = [stats.air / 150 - 1, match.short_of_air, stats.life / 20, stats.food / 20]
     numbers += [stats.y / 10, min(left / 50, 1), max(1 - mob / 5, 0), len(outlook.harmful) / 5]
-    numbers += [outlook.ore.worth / best if outlook.ore else 0]
+    numbers += [outlook.ores[0].worth / best if outlook.ores else 0]
     for each in outlook.targets:
         boon = match.arena.effects.get(each.item)
         turn = math.remainder(_yaw_to(player, each.x, each.z) - stats.yaw, 360)
@@ -144,15 +159,6 @@ def look(player: Player) -> Features:
         numbers += [bool(boon and boon.air_seconds), bool(boon and boon.food)]
     numbers += [0] * TARGET_WIDTH * (TARGETS - len(outlook.targets))
     return np.array(numbers, np.float32)
-
-
-def allowed(player: Player) -> Mask:
-    """A diver that is short of air, and hurt or nearly out, may only surface."""
-    outlook, short, stats = player.memory, player.match.short_of_air, player.match.senses.stats
-    if short and (stats.life < _SAFE_LIFE or stats.air < FULL_AIR / 10):
-        return np.array([name == "surface" for name in OPTIONS])
-    targets = [rank < len(outlook.targets) for rank in range(TARGETS)]
-    return np.array([*targets, outlook.ore is not None, short, True])
 
 
 def _stroke(player: Player, x: float, z: float, short_by: float, rise: bool) -> Steps:
@@ -170,12 +176,17 @@ def _stroke(player: Player, x: float, z: float, short_by: float, rise: bool) -> 
         if abs(turn) < 30 and gap > 0:
             tick[FORWARD], gap = 1, gap - _SWIM_SPEED
     ticks[:, JUMP] = rise
-    yield from match.count_step(match.body.play(ticks))
+    return _step(player, match.body.play(ticks))
+
+
+def _step(player: Player, macros: Iterator[Macro]) -> Steps:
+    """Options yield a step whole, so that an interruption leaves the count of steps right."""
+    yield from player.match.count_step(macros)
 
 
 def _safe_yaw(player: Player, yaw: float, gap: float) -> float:
     """The nearest heading that keeps clear of harmful items, or else the clearest."""
-    harmful, facing = player.memory.harmful, player.match.senses.stats.yaw
+    harmful, facing = player.memory[Outlook].harmful, player.match.senses.stats.yaw
 
     def room(detour: float) -> float:
         path = (_ahead(player, way, yaw + detour - facing) for way in (0.6, min(gap + 0.4, 1.5)))

@@ -1,7 +1,7 @@
 """What a program may know about its episode: all that MineRL shows, but for the frame."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from orebound.task import Task
 
 if TYPE_CHECKING:
     from orebound.arena.match import Match
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,18 @@ class Episode:
     won: bool
     milestones: dict[str, bool]
     measures: dict[str, float] = field(default_factory=dict)  # an arena's: kills, breaths...
+
+
+class EpisodeMemory:
+    """What programs remember, by class: `memory[Kind]` is the episode's one `Kind()`."""
+
+    def __init__(self) -> None:
+        self._kept: dict[type, Any] = {}
+
+    def __getitem__(self, kind: type[T]) -> T:
+        if kind not in self._kept:
+            self._kept[kind] = kind()
+        return self._kept[kind]
 
 
 class Player:
@@ -46,7 +60,13 @@ class Player:
         # An episode's own randomness makes it replay alike, whichever worlds run beside it.
         self.rng = np.random.default_rng(seed)
         self.option = ""  # the name of the running option
-        self.memory: Any = None  # the agent's to use
+        self.interrupted = False
+        self.memory = EpisodeMemory()
+        self.states: dict[object, np.ndarray] = {}  # of recurrent policies, by policy
+
+    def interrupt(self) -> None:
+        """Stop the running option after its current macro, and ask the meta-controller again."""
+        self.interrupted = True
 
     @property
     def held(self) -> str:

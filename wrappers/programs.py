@@ -4,7 +4,7 @@ A program yields a macro, and is resumed once that has been played, or an `Ask`,
 a policy's answer. It is dropped wherever it stands when the episode ends.
 """
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,13 +57,3 @@ def choose_macros(policy: Policy, macros: Sequence[Macro], decisions: int) -> St
     ask = Ask(policy)
     for _ in range(decisions):
         yield macros[(yield ask)]
-
-
-def choose_options(
-    player: Player, ask: Callable[[Player], Ask], options: Mapping[str, Program]
-) -> Steps:
-    """Let a meta-controller pick one option after another, by its place in `options`."""
-    names = list(options)
-    while True:
-        player.option = names[(yield ask(player))]
-        yield from options[player.option](player)

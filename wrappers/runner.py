@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound.backend import NO_CAP, Backend, Ending, Outcome
+from orebound.errors import OreboundError
 from orebound.macro import Macro
 from orebound.wrappers.player import Episode, Player
 from orebound.wrappers.programs import Ask, Frames, Policy, Program, Questions, Steps
@@ -122,8 +123,13 @@ class Runner:
             return
         if isinstance(request, Ask):
             self._asks.setdefault(request.policy, {})[world] = request
-        else:
+        elif isinstance(request, np.ndarray):
             self._macros[world] = request
+        else:
+            raise OreboundError(
+                f"a program must yield a macro or an Ask, not {request!r:.80}; "
+                "`macro(...)` makes one, and `yield from` runs another program"
+            )
 
     def _finish(self, world: int, ending: Ending) -> None:
         player = self.players.pop(world)

@@ -12,7 +12,7 @@ from orebound.wrappers.programs import Policy, Questions
 
 class Advice(NamedTuple):
     probabilities: NDArray[np.float32]  # [player, action]
-    sights: NDArray[np.uint8] | None = None  # [player, cell]: a class for each part of the frame
+    segmentation: NDArray[np.uint8] | None = None  # [player, cell]: the class of what each shows
 
 
 class Teacher(Policy):

@@ -19,32 +19,38 @@ _HALF_BODY = 0.3
 _FLASH_ENDS = 3  # ticks before the sword is recharged, a struck mob stops showing red
 _KINDS = list(MOBS.values())
 _SIGHTING = 6 + len(_KINDS)
-SECRETS = 4 * MOBS_TOLD + 4
+CRITIC_ONLY = 4 * MOBS_TOLD + 4
 
 
-def fight(policy: Policy, tell: Callable[[Player], Features], player: Player) -> Steps:
-    """`player.memory` flags the latest actions."""
-    match, count = player.match, player.match.arena.action_count
-    player.memory = [0.0] * (REMEMBERED * count)
+class LatestActions(list[int]):
+    """The newest first."""
+
+
+def fight(policy: Policy, observe: Callable[[Player], Features], player: Player) -> Steps:
+    match, latest = player.match, player.memory[LatestActions]
     while True:
-        action = yield Ask(policy, tell(player), match.mask())
-        player.memory = [float(each == action) for each in range(count)] + player.memory[:-count]
+        action = yield Ask(policy, observe(player), match.mask())
+        latest[:] = action, *latest[: REMEMBERED - 1]
         yield from match.step(action)
 
 
-def own_knowledge(player: Player) -> Features:
+def own_features(player: Player) -> Features:
     """Besides the frame: its latest actions, and any extra observations of the task file."""
-    return np.concatenate([player.memory, player.match.features()], dtype=np.float32)
+    count = player.match.arena.action_count
+    flags = [0.0] * (REMEMBERED * count)
+    for age, action in enumerate(player.memory[LatestActions]):
+        flags[age * count + action] = 1
+    return np.concatenate([flags, player.match.features()], dtype=np.float32)
 
 
-def briefing(player: Player) -> Features:
-    """That, then the true places of the mobs that the frame shows, then SECRETS for a critic."""
+def privileged_features(player: Player) -> Features:
+    """That, then the true places of the mobs that the frame shows, then numbers for a critic."""
     match = player.match
     stats, mobs = match.senses.stats, _by_distance(match)
-    sightings, secrets = [], []
+    sightings, for_critic = [], []
     for distance, bearing, mob in mobs:
         left = distance * math.sin(bearing)
-        secrets += [distance / 10, math.cos(bearing), math.sin(bearing), mob.amount / 20]
+        for_critic += [distance / 10, math.cos(bearing), math.sin(bearing), mob.amount / 20]
         if abs(bearing) <= _HALF_VIEW + math.atan2(_HALF_BODY, distance):
             sightings += [
                 1,
@@ -55,13 +61,13 @@ def briefing(player: Player) -> Features:
             ]
             sightings += [match.body.recharge_left > _FLASH_ENDS and distance < 6]
             sightings += [mob.kind == kind for kind in _KINDS]
-    told = _fitted(sightings, MOBS_TOLD * _SIGHTING) + _fitted(secrets, 4 * MOBS_TOLD)
+    told = _fitted(sightings, MOBS_TOLD * _SIGHTING) + _fitted(for_critic, 4 * MOBS_TOLD)
     told += [stats.life / 20, match.body.recharge_left / 10, stats.x / 10, stats.z / 10]
-    return np.concatenate([own_knowledge(player), told], dtype=np.float32)
+    return np.concatenate([own_features(player), told], dtype=np.float32)
 
 
-def briefing_width(own: int) -> int:
-    return own + MOBS_TOLD * _SIGHTING + SECRETS
+def privileged_width(own: int) -> int:
+    return own + MOBS_TOLD * _SIGHTING + CRITIC_ONLY
 
 
 def spin(player: Player) -> Steps:

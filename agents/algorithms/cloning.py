@@ -29,6 +29,13 @@ class Examples(NamedTuple):
     masks: Mask | None = None
 
 
+def relabelled(examples: Examples, old: Sequence[str], new: Sequence[str]) -> Examples:
+    """With actions that are places in `new` and not in `old`, less those that `new` lacks."""
+    actions = np.array([new.index(name) if name in new else -1 for name in old])[examples.actions]
+    columns: Any = (rows if rows is None else rows[actions >= 0] for rows in examples[1:])
+    return Examples(actions[actions >= 0], *columns)
+
+
 def clone(
     network: nn.Module,
     examples: Examples,

@@ -45,7 +45,7 @@ class Cluster:
         weights = {name: tensor.cpu() for name, tensor in networks.state_dict().items()}
         networks.load_state_dict(self.from_leader(weights))
 
-    def descend(self, loss: Tensor, optimizer: torch.optim.Optimizer, max_norm: float) -> None:
+    def step(self, loss: Tensor, optimizer: torch.optim.Optimizer, max_norm: float) -> None:
         """One optimiser step on the sum of the ranks' losses.
 
         Unlike a DDP wrapper, this lets a network pass from stage to stage and leave a head unused.

@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from orebound.agents.algorithms import maths
+from orebound.agents.algorithms.buffer import NO_SLOT, SequenceBuffer, Slots
 from orebound.agents.algorithms.cluster import Cluster
-from orebound.agents.algorithms.policies import Learner
-from orebound.agents.algorithms.trajectories import Decision, Trajectories
+from orebound.agents.algorithms.policies import INPUTS, Batch, Learner
 from orebound.agents.settings import Count, Fraction, NonNegative, Positive
 from orebound.backend import Ending
+from orebound.errors import OreboundError
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Features, Frames, Questions
 from orebound.wrappers.rewards import Score, task_score
 
-Batch = dict[str, Tensor]
-_FIGURES = ("policy_loss", "value_loss", "entropy", "kl", "clip_fraction")
+_METRICS = ("policy_loss", "value_loss", "entropy", "kl", "clip_fraction")
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,8 @@ class PPOSettings:
     max_gradient_norm: Positive = 0.5
     normalise_advantages: bool = False
     reward_scale: Positive = 1.0
+    sequence_length: Count = 16
+    """A recurrent network learns from runs of up to this many decisions."""
 
 
 class PPO(Learner):
@@ -66,95 +67,104 @@ class PPO(Learner):
         self.settings = settings
         self.cluster = cluster
         self.optimizer = torch.optim.Adam(network.parameters(), eps=1e-5, fused=True)
-        self.trajectories = Trajectories(score)
+        if mirror_image and self.state_size:
+            raise OreboundError("a recurrent network's state has no mirror image")
+        self.buffer = SequenceBuffer(settings.minibatch, score, grows=True)
         self._final_features = final_features
         self._mirror_image = mirror_image
 
     def __call__(self, questions: Questions) -> Sequence[int]:
+        inputs = self.inputs(questions)
         log_probabilities, values = self.assess(questions)
         actions = self.choose(questions, log_probabilities)
         chosen = log_probabilities[np.arange(len(actions)), actions]
-        inputs = (
-            repeat(None) if rows is None else rows
-            for rows in (questions.frames, questions.features, questions.masks)
+        self.buffer.add(
+            questions.players,
+            **inputs,
+            actions=actions,
+            log_probabilities=chosen,
+            values=values,
+            final_values=np.zeros_like(values),
         )
-        for player, *fields in zip(
-            questions.players, *inputs, actions.tolist(), chosen.tolist(), values.tolist()
-        ):
-            self.trajectories.add(player, Decision(*fields))
         return actions.tolist()
 
     def episode_ended(self, player: Player, ending: Ending, look: Callable[[], Frames]) -> None:
-        latest = self.trajectories.latest(player)
-        if latest is None:
-            return
-        if ending == Ending.TERMINATED:
-            self.trajectories.end(player, 0.0)
-            return
-        features = self._final_features(player) if self._final_features else latest.features
-        frames = look()[None] if self.sees else None
-        final = Questions([player], frames, None if features is None else features[None], None)
-        self.trajectories.end(player, self.assess(final)[1].item())
+        slot = self.buffer.open_slot(player)
+        if slot is None or ending == Ending.TERMINATED:
+            return self.buffer.end(player)
+        features = self.buffer.rows(np.array([slot]), "features").get("features")
+        if self._final_features:
+            features = self._final_features(player)[None]
+        final = Questions([player], look()[None] if self.sees else None, features, None)
+        self.buffer.end(player, final_values=self.assess(final)[1].item())
 
     def learn(self, progress: float) -> dict[str, float]:
-        settings = self.settings
-        counts = self.cluster.gather([len(self.trajectories)])
+        settings, buffer = self.settings, self.buffer
+        counts = self.cluster.gather([len(buffer.closed_slots())])
         count = sum(counts)
         if min(counts) == 0 or count < (settings.decisions if progress < 1 else 2):
             return {}
         for group in self.optimizer.param_groups:
             group["lr"] = settings.learning_rate * (1 - progress * settings.anneal)
-        batch = self._batch(self.trajectories.take())
+        slots = buffer.trajectories()
+        goes_on = np.append(buffer["following"][slots[:-1]] == slots[1:], False)
+        self._estimate(slots, goes_on)
+        sequences = self._sequences(slots, goes_on)
         # Ranks hold different numbers of decisions, but must take the same number of steps.
-        minibatches = max(1, min(round(count / settings.minibatch), *counts))
-        sums = torch.zeros(len(_FIGURES), device=self.device)
+        fewest = min(self.cluster.gather([sequences.shape[1]]))
+        minibatches = max(1, min(round(count / settings.minibatch), fewest))
+        sums = torch.zeros(len(_METRICS), device=self.device)
         for _ in range(settings.epochs):
-            for rows in torch.randperm(len(batch["action"])).tensor_split(minibatches):
-                loss, figures = self._loss(self._minibatch(batch, rows.to(self.device)))
-                self.cluster.descend(
+            for part in torch.randperm(sequences.shape[1]).tensor_split(minibatches):
+                loss, metrics = self._loss(self._minibatch(sequences[:, part.numpy()]))
+                self.cluster.step(
                     loss * (minibatches / count), self.optimizer, settings.max_gradient_norm
                 )
-                sums += figures
-        means = dict(zip(_FIGURES, (sums / (settings.epochs * len(batch["action"]))).tolist()))
-        values, returns = (batch[name].cpu().numpy() for name in ("value", "return"))
-        return means | {"explained_variance": maths.explained_variance(values, returns)}
+                sums += metrics
+        means = dict(zip(_METRICS, (sums / (settings.epochs * len(slots))).tolist()))
+        explained = maths.explained_variance(buffer["values"][slots], buffer["returns"][slots])
+        buffer.keep_only_open()
+        return means | {"explained_variance": explained}
 
-    def _minibatch(self, batch: Batch, rows: Tensor) -> Batch:
-        part = {name: column.index_select(0, rows) for name, column in batch.items()}
-        if self._mirror_image:
-            frames, actions = part["frame"][::2], part["action"][::2]
-            frames.copy_(frames.flip(2))
-            actions.copy_(actions.new_tensor(self._mirror_image)[actions])
-        return part
-
-    def _batch(self, decisions: list[Decision]) -> Batch:
-        settings = self.settings
-        columns = {
-            name: np.array([getattr(decision, name) for decision in decisions])
-            for name in Decision.__slots__
-            if getattr(decisions[0], name) is not None
-        }
-        rewards, ticks, is_last = (columns.pop(name) for name in ("reward", "ticks", "is_last"))
+    def _estimate(self, slots: Slots, goes_on: np.ndarray) -> None:
+        """Notes each decision's return and advantage."""
+        settings, buffer = self.settings, self.buffer
+        following, ticks = buffer["following"][slots], buffer["ticks"][slots]
+        values = buffer["values"][slots].astype(np.float64)
+        next_values = np.where(
+            following == NO_SLOT, buffer["final_values"][slots], buffer["values"][following]
+        )
         lengths = (
             ticks + settings.decision_ticks if settings.gamma_per_tick else np.ones(len(ticks))
         )
         advantages = maths.advantages(
-            rewards * settings.reward_scale,
-            columns["value"],
-            columns.pop("next_value"),
+            buffer["rewards"][slots] * settings.reward_scale,
+            values,
+            next_values,
             settings.gamma**lengths,
-            settings.gae_lambda * ~is_last,
+            settings.gae_lambda * goes_on,
         )
-        columns["return"] = advantages + columns["value"]
-        columns["advantage"] = (
-            self._normalised(advantages) if settings.normalise_advantages else advantages
-        )
-        return {
-            name: torch.from_numpy(array).to(
-                self.device, torch.float32 if array.dtype == np.float64 else None
-            )
-            for name, array in columns.items()
-        }
+        returns = (advantages + values).astype(np.float32)
+        if settings.normalise_advantages:
+            advantages = self._normalised(advantages)
+        buffer.put(slots, {"returns": returns, "advantages": advantages.astype(np.float32)})
+
+    def _sequences(self, slots: Slots, goes_on: np.ndarray) -> Slots:
+        """The slots as [step, sequence]. Without memory, each decision stands alone."""
+        length = self.settings.sequence_length if self.state_size else 1
+        steps = self.buffer["steps"][slots] % length
+        starts = (steps == 0) | ~np.roll(goes_on, 1)
+        sequences = self.buffer.sequences(slots[starts], length)
+        return np.where(np.isin(sequences, slots), sequences, NO_SLOT)  # less the open ones
+
+    def _minibatch(self, sequences: Slots) -> Batch:
+        targets = "actions", "log_probabilities", "returns", "advantages"
+        batch = self.tensors(self.buffer.sequence_rows(sequences, *INPUTS, *targets))
+        if self._mirror_image:
+            frames, actions = batch["frames"][::2], batch["actions"][::2]
+            frames.copy_(frames.flip(2))
+            actions.copy_(actions.new_tensor(self._mirror_image)[actions])
+        return batch
 
     def _normalised(self, advantages: maths.Floats) -> maths.Floats:
         count, total, squares = self.cluster.total(
@@ -164,14 +174,13 @@ class PPO(Learner):
         return (advantages - mean) / (max(0, squares / count - mean**2) ** 0.5 + 1e-8)
 
     def _loss(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The loss and the figures to log, each summed over the batch."""
+        """The loss and the metrics to log, each summed over the batch."""
         settings = self.settings
-        logits, values = self.network(batch.get("frame"), batch.get("features"))
-        log_probabilities = maths.log_probabilities(logits, batch.get("mask"))
-        chosen = log_probabilities.gather(1, batch["action"][:, None]).squeeze(1)
-        log_ratios = chosen - batch["log_probability"]
-        policy_loss = maths.clipped_loss(log_ratios, batch["advantage"], settings.clip).sum()
-        value_loss = 0.5 * (values - batch["return"]).square().sum()
+        log_probabilities, values, *_ = self.evaluate(batch)
+        chosen = log_probabilities.gather(1, batch["actions"][:, None]).squeeze(1)
+        log_ratios = chosen - batch["log_probabilities"]
+        policy_loss = maths.clipped_loss(log_ratios, batch["advantages"], settings.clip).sum()
+        value_loss = 0.5 * (values - batch["returns"]).square().sum()
         entropy = maths.entropy(log_probabilities).sum()
         loss = policy_loss + settings.value_weight * value_loss - settings.entropy_weight * entropy
         with torch.no_grad():

@@ -1,14 +1,17 @@
-"""A table of Monte Carlo samples over the 3x3 memories of Golem Globe, and its file."""
+"""A table of Monte Carlo samples over the 3x3 windows of Golem Globe, and its file."""
 
 import re
 from collections.abc import Iterable
+from itertools import chain, compress, product
 from math import isfinite
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import nn
 
+from orebound.agents.networks.descriptions import registered
 from orebound.errors import OreboundError
 from orebound.golem.rules import ACTIONS
 from orebound.text_files import numbered_lines, read_text
@@ -19,6 +22,9 @@ MAX_BYTES = 200_000_000
 TOKENS = 9
 _STAMP = "# orebound memory version"
 _TOKEN = re.compile(r"[WUC]|[BFGKMS]+")
+# A token's code is its place here: one of three letters, or any of the six marks.
+_TOKEN_NAMES = [*"WUC", *("".join(compress("BFGKMS", has)) for has in product((0, 1), repeat=6))]
+_TOKEN_CODES = {token: code for code, token in enumerate(_TOKEN_NAMES)}
 _SAMPLE = re.compile(rf"\s*\(\s*([{ACTIONS}])\s*:([^:()]+):([^:()]+)\)")
 
 
@@ -28,7 +34,7 @@ class Sample(NamedTuple):
     gain: float  # the discounted return
 
 
-class Table:
+class ValueTable:
     """The value of an action in a state is a blend of its mean reward and its mean return."""
 
     def __init__(self) -> None:
@@ -50,12 +56,31 @@ class Table:
         return self._totals[state, action] / count if count else None
 
 
-class Memory(nn.Module):
-    """The "previous" table with all its samples. Among an agent's weights it is its file's text."""
+class ArrayModule(nn.Module):
+    """State that is stored among an agent's weights, in arrays of no fixed length."""
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        raise NotImplementedError
+
+    def restore(self, **arrays: np.ndarray) -> None:
+        raise NotImplementedError
+
+    def _save_to_state_dict(self, destination: Any, prefix: str, keep_vars: bool) -> None:
+        for name, array in self.arrays().items():
+            destination[prefix + name] = torch.from_numpy(array)
+
+    def _load_from_state_dict(self, state: Any, prefix: str, *unused: Any, **others: Any) -> None:
+        own = [name for name in state if name.startswith(prefix)]
+        self.restore(**{name.removeprefix(prefix): state[name].cpu().numpy() for name in own})
+
+
+@registered
+class SampleTable(ArrayModule):
+    """The "previous" table with all its samples."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table()
+        self.table = ValueTable()
         self.samples: dict[str, list[Sample]] = {}
 
     def merge(self, samples: Iterable[tuple[str, Sample]]) -> None:
@@ -64,7 +89,10 @@ class Memory(nn.Module):
             self.table.add(state, sample)
 
     def merge_file(self, path: Path | str) -> None:
-        self.merge(_parse(read_text(path, MAX_BYTES), str(path)))
+        self.merge_text(read_text(path, MAX_BYTES), str(path))
+
+    def merge_text(self, text: str, source: str) -> None:
+        self.merge(_parse(text, source))
 
     def text(self) -> str:
         lines = [f"{_STAMP} {VERSION}"]
@@ -73,20 +101,29 @@ class Memory(nn.Module):
             lines += [f"\t({ACTIONS[each]}:{reward:.15g}:{gain})" for each, reward, gain in samples]
         return "\n".join([*lines, ""])
 
-    def get_extra_state(self) -> torch.Tensor:
-        return as_tensor(self.text())
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Each state's tokens and its count of samples, then the samples of state after state."""
+        tokens = [[_TOKEN_CODES[token] for token in state.split()] for state in self.samples]
+        samples = np.array([*chain.from_iterable(self.samples.values())], np.float64)
+        return {
+            "tokens": np.array(tokens, np.uint8).reshape(-1, TOKENS),
+            "counts": np.array([len(each) for each in self.samples.values()], np.int64),
+            "samples": samples.reshape(-1, len(Sample._fields)),
+        }
 
-    def set_extra_state(self, state: torch.Tensor) -> None:
-        self.table, self.samples = Table(), {}
-        self.merge(_parse(as_text(state), "the memory"))
-
-
-def as_tensor(text: str) -> torch.Tensor:
-    return torch.frombuffer(bytearray(text, "utf-8"), dtype=torch.uint8)
-
-
-def as_text(tensor: torch.Tensor) -> str:
-    return tensor.cpu().numpy().tobytes().decode()
+    def restore(self, **arrays: np.ndarray) -> None:
+        tokens, counts, samples = (arrays[name] for name in ("tokens", "counts", "samples"))
+        fits = tokens.shape == (len(counts), TOKENS) and sum(counts.tolist()) == len(samples)
+        if not fits or (counts < 0).any() or not np.isin(samples[:, 0], range(len(ACTIONS))).all():
+            raise OreboundError("the table's states and samples do not agree")
+        states = [" ".join(_TOKEN_NAMES[code] for code in row) for row in tokens.tolist()]
+        self.table, self.samples = ValueTable(), {}
+        self.merge(
+            (states[row], Sample(int(action), reward, gain))
+            for row, (action, reward, gain) in zip(
+                np.arange(len(counts)).repeat(counts).tolist(), samples.tolist()
+            )
+        )
 
 
 def _parse(text: str, source: str) -> list[tuple[str, Sample]]:
@@ -118,7 +155,7 @@ def _split_key(line: str) -> tuple[str, str]:
     tokens = key.upper().split()
     if not colon or len(tokens) != TOKENS or not all(map(_TOKEN.fullmatch, tokens)):
         raise ValueError("a key is nine tokens and a colon, such as 'W U U W S C W C C :'")
-    return " ".join("".join(sorted(token)) for token in tokens), rest
+    return " ".join("".join(sorted(set(token))) for token in tokens), rest
 
 
 def _samples(text: str) -> Iterable[Sample]:

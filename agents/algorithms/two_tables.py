@@ -1,17 +1,15 @@
 """The original's learner for Golem Globe: a "current" and a "previous" table, blended."""
 
-import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-import torch
-from torch import nn
 
-from orebound.agents.algorithms.tables import Memory, Sample, Table, as_tensor, as_text
+from orebound.agents.algorithms.tables import ArrayModule, Sample, SampleTable, ValueTable
+from orebound.agents.networks.descriptions import registered
 from orebound.agents.settings import Fraction
 from orebound.backend import Ending
-from orebound.golem.maps import Map
+from orebound.golem.maps import ENCODING, LETTERS, Map, parse_map
 from orebound.golem.match import match_of
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import FATAL, allowed_actions
@@ -40,33 +38,45 @@ class TableSettings:
     """Remember the whole map from one attempt to the next, and not just the fatal tiles."""
 
 
-class LastMap(nn.Module):
+@registered
+class LastMap(ArrayModule):
     """What is remembered of the map that was last attempted. It outlives an attempt."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.text = ""  # the map's file, which only tells it from other maps
+        self.map: Map | None = None  # serves only to tell it from other maps, and to resume on it
         self.marks: list[int] = []
+
+    def keep(self, chart: Map, marks: Sequence[int]) -> None:
+        self.map, self.marks = replace(chart, name=""), list(marks)
 
     def recall(self, chart: Map, whole: bool) -> RememberedMap:
         remembered = RememberedMap(chart.grid)
-        if self.text == str(chart):
+        if self.map == replace(chart, name=""):
             remembered.marks[:] = self.marks if whole else [each & FATAL for each in self.marks]
         return remembered
 
-    def get_extra_state(self) -> torch.Tensor:
-        return as_tensor(json.dumps([self.text, self.marks]))
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Each tile's place in LETTERS, and its marks, as [row, column]."""
+        chart, shape = self.map, self.map.grid.shape if self.map else (0, 0)
+        tiles = [LETTERS.index(chart.letter(tile)) for tile in chart.grid.tiles] if chart else []
+        parts = {"tiles": tiles, "marks": self.marks}
+        return {name: np.array(each, np.uint8).reshape(shape) for name, each in parts.items()}
 
-    def set_extra_state(self, state: torch.Tensor) -> None:
-        self.text, self.marks = json.loads(as_text(state))
+    def restore(self, **arrays: np.ndarray) -> None:
+        self.map, self.marks = None, []
+        if arrays["tiles"].size:
+            rows = ["".join(LETTERS[each] for each in row) for row in arrays["tiles"].tolist()]
+            chart = parse_map("\n".join([f"GolemGlobe_map: encoding={ENCODING}", *rows]))
+            self.keep(chart, arrays["marks"].reshape(len(chart.grid.tiles)).tolist())
 
 
 @dataclass
 class _Try:
     """One attempt's "current" table, and its steps."""
 
-    remembered: RememberedMap
-    current: Table = field(default_factory=Table)
+    remembered: RememberedMap = field(init=False)
+    current: ValueTable = field(default_factory=ValueTable)
     choices: list[tuple[str, int]] = field(default_factory=list)  # state and action
     rewards: list[float] = field(default_factory=list)
     returns: list[float] = field(default_factory=list)
@@ -78,19 +88,19 @@ class TwoTables(Policy):
 
     exploring = False
 
-    def __init__(self, previous: Memory, last_map: LastMap, settings: TableSettings) -> None:
+    def __init__(self, previous: SampleTable, last_map: LastMap, settings: TableSettings) -> None:
         self.previous, self.last_map, self.settings = previous, last_map, settings
 
     def program(self, player: Player) -> Steps:
         match = match_of(player.match)
-        player.memory = _Try(self.last_map.recall(match.map, self.settings.keep_map))
+        player.memory[_Try].remembered = self.last_map.recall(match.map, self.settings.keep_map)
         while True:
             yield from match.step((yield Ask(self)))
 
     def __call__(self, questions: Questions) -> Sequence[int]:
         return [self._choose(player) for player in questions.players]
 
-    def value(self, current: Table, state: str, action: int) -> float:
+    def value(self, current: ValueTable, state: str, action: int) -> float:
         now, before = current.value(state, action), self.previous.table.value(state, action)
         if now is None or before is None:
             return now or before or 0.0
@@ -115,7 +125,7 @@ class TwoTables(Policy):
 
     def _catch_up(self, player: Player) -> _Try:
         """Notes the latest percepts, and enters the latest step in "current" at once."""
-        match, attempt = match_of(player.match), player.memory
+        match, attempt = match_of(player.match), player.memory[_Try]
         attempt.remembered.note(match.remembered.percepts)
         if attempt.choices:
             score = player.reward
@@ -142,7 +152,7 @@ class TableLearner(TwoTables):
 
     exploring = True
 
-    def __init__(self, previous: Memory, last_map: LastMap, settings: TableSettings) -> None:
+    def __init__(self, previous: SampleTable, last_map: LastMap, settings: TableSettings) -> None:
         super().__init__(previous, last_map, settings)
         self.wins: list[bool] = []  # for each attempt at this map
 
@@ -160,7 +170,6 @@ class TableLearner(TwoTables):
             (state, Sample(action, reward, round(gain, 3)))
             for (state, action), reward, gain in steps
         )
-        self.last_map.text = str(match_of(player.match).map)
-        self.last_map.marks = list(attempt.remembered.marks)
+        self.last_map.keep(match_of(player.match).map, attempt.remembered.marks)
         self.wins.append(player.won)
         self.exploring = self.settings.always_explore or not player.won

@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from orebound.agents.algorithms.cluster import Cluster
-from orebound.agents.algorithms.policies import Learner
+from orebound.agents.networks.descriptions import registered
 from orebound.agents.networks.layers import FrameEncoder
 from orebound.errors import OreboundError
-from orebound.wrappers.programs import Questions
 
 RESNET = "microsoft/resnet-50"
+MAX_SIDE = 2048
 _IMAGENET_MEAN, _IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
@@ -26,6 +24,13 @@ def resized(frames: Tensor, side: int) -> Tensor:
     return functional.interpolate(images, side, mode="bilinear", antialias=True).permute(0, 2, 3, 1)
 
 
+def checked_side(side: int) -> int:
+    if not 0 < side <= MAX_SIDE:
+        raise OreboundError(f"an encoder's side must be from 1 to {MAX_SIDE}, not {side}")
+    return side
+
+
+@registered
 class ArenaEncoder(FrameEncoder):
     """With `pool`, a 2x2 maximum follows each convolution."""
 
@@ -33,7 +38,7 @@ class ArenaEncoder(FrameEncoder):
         self, convolutions: Sequence[tuple[int, int, int]], side: int = 84, pool: bool = False
     ) -> None:
         super().__init__(convolutions, side)
-        self.side = side
+        self.side = checked_side(side)
         if pool:
             for place in range(len(self.layers), 0, -2):
                 self.layers.insert(place, nn.MaxPool2d(2))
@@ -43,6 +48,7 @@ class ArenaEncoder(FrameEncoder):
         return super().forward(resized(frames, self.side))
 
 
+@registered
 class ResNet50(nn.Module):
     """ImageNet's, with a global maximum. Its weights come from the hub, and are in no agent."""
 
@@ -50,7 +56,7 @@ class ResNet50(nn.Module):
 
     def __init__(self, side: int) -> None:
         super().__init__()
-        self.side = side
+        self.side = checked_side(side)
 
     def forward(self, frames: Tensor) -> Tensor:
         pixels = resized(frames, self.side) / 255
@@ -75,6 +81,7 @@ def pretrained_resnet(device: torch.device) -> Any:
     return model.requires_grad_(False).to(device, memory_format=torch.channels_last)
 
 
+@registered
 class Autoencoder(nn.Module):
     """`forward` only encodes."""
 
@@ -96,35 +103,3 @@ class Autoencoder(nn.Module):
     def loss(self, frames: Tensor) -> Tensor:
         sketches = resized(frames, self._SKETCH).flatten(1) / 128 - 1
         return functional.mse_loss(self.decoder(self(frames)), sketches)
-
-
-class Reconstructor(Learner):
-    """Plays at random, and trains an autoencoder on the latest frames."""
-
-    network: Autoencoder
-    _MEMORY, _MINIBATCH, _FRAMES_AN_UPDATE = 5000, 32, 2
-
-    def __init__(self, network: Autoencoder, cluster: Cluster) -> None:
-        super().__init__(network)
-        self.cluster = cluster
-        self.optimizer = torch.optim.Adam(network.parameters(), 1e-3, fused=True)
-        self._frames: list[np.ndarray] = []
-        self._fresh = 0
-
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        assert questions.frames is not None and questions.masks is not None
-        self._frames += list(questions.frames)
-        self._fresh += len(questions.frames)
-        return self.choose(questions, np.where(questions.masks, 0.0, -np.inf)).tolist()
-
-    def learn(self, progress: float) -> dict[str, float]:
-        del self._frames[: -self._MEMORY]
-        updates = min(self.cluster.gather([self._fresh])) // self._FRAMES_AN_UPDATE
-        self._fresh -= updates * self._FRAMES_AN_UPDATE
-        losses = []
-        for rows in torch.randint(len(self._frames) or 1, (updates, self._MINIBATCH)).tolist():
-            frames = torch.from_numpy(np.array([self._frames[row] for row in rows]))
-            loss = self.network.loss(frames.to(self.device))
-            self.cluster.descend(loss / self.cluster.size, self.optimizer, max_norm=1.0)
-            losses.append(loss.item())
-        return {"loss": float(np.mean(losses))} if losses else {}

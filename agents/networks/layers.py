@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from llvmlite import binding
 from torch import Tensor, nn
+
+from orebound.agents.networks.descriptions import registered
 
 # Channels, kernel and stride of CraftRL's layers. Its fourth covers the whole 4x4 map that these
 # leave of a 64x64 frame, which makes it a linear layer.
@@ -19,6 +21,7 @@ _HAS_BFLOAT16 = binding.get_host_cpu_features().get("avx512bf16", False)
 Layer = TypeVar("Layer", nn.Linear, nn.Conv2d)
 
 
+@registered
 class FrameEncoder(nn.Module):
     """Turns uint8 frames [batch, row, column, channel] into vectors of size `width`.
 
@@ -58,6 +61,7 @@ class FrameEncoder(nn.Module):
         return maps.permute(0, 2, 3, 1).flatten(1).float()
 
 
+@registered
 class ActorCritic(nn.Module):
     """Frames, features or both pass through `body`, then a policy head and a value head.
 
@@ -68,7 +72,7 @@ class ActorCritic(nn.Module):
         self, body: nn.Module, width: int, actions: int, encoder: nn.Module | None = None
     ) -> None:
         super().__init__()
-        self.sees = encoder is not None
+        self.sees, self.actions = encoder is not None, actions
         self.encoder = encoder
         self.body = body
         self.policy = initialised(nn.Linear(width, actions), gain=0.01)
@@ -76,11 +80,61 @@ class ActorCritic(nn.Module):
 
     def forward(self, frames: Tensor | None, features: Tensor | None) -> tuple[Tensor, Tensor]:
         """The logits [batch, action] and the values [batch]."""
+        hidden = self.hidden(frames, features)
+        return self.policy(hidden), self.value(hidden).squeeze(1)
+
+    def hidden(self, frames: Tensor | None, features: Tensor | None) -> Tensor:
         inputs = [] if features is None else [features]
         if self.encoder is not None:
             inputs.append(self.encoder(frames))
-        hidden = self.body(torch.cat(inputs, dim=1))
-        return self.policy(hidden), self.value(hidden).squeeze(1)
+        return self.body(torch.cat(inputs, dim=1))
+
+
+@registered
+class Recurrent(ActorCritic):
+    """An ActorCritic that remembers: a GRU stands between its body and its heads."""
+
+    def __init__(
+        self, body: nn.Module, width: int, actions: int, encoder: nn.Module | None = None
+    ) -> None:
+        super().__init__(body, width, actions, encoder)
+        self.state_size = width
+        self.gru = nn.GRU(width, width)
+
+    def forward(  # type: ignore[override]
+        self, frames: Tensor | None, features: Tensor | None, states: Tensor, present: Tensor | None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Also the state after each row. `states` holds the one before it.
+
+        With `present` [step, sequence], the rows are those of sequences, step after step, and only
+        the first step's states are used.
+        """
+        hidden = self.hidden(frames, features)
+        if present is None:
+            present = torch.ones(1, len(hidden), dtype=torch.bool, device=hidden.device)
+        padded = hidden.new_zeros(*present.shape, self.state_size).index_put([present], hidden)
+        states = self.gru(padded, states[None, : present.shape[1]])[0][present]
+        return self.policy(states), self.value(states).squeeze(1), states
+
+
+@registered
+class QNetwork(nn.Module):
+    """A `frozen` encoder is not trained, so the replay buffer keeps its output, not the frame."""
+
+    def __init__(
+        self, body: nn.Module, width: int, actions: int, encoder: Any = None, frozen: bool = False
+    ) -> None:
+        super().__init__()
+        self.sees, self.frozen = encoder is not None, frozen
+        self.head = nn.Sequential(body, initialised(nn.Linear(width, actions), gain=1))
+        self.encoder = encoder
+
+    def forward(self, frames: Tensor | None, features: Tensor) -> Tensor:
+        """The value of each action. Without frames, the features already hold their encoding."""
+        return self.head(features if frames is None else self.encode(frames, features))
+
+    def encode(self, frames: Tensor, features: Tensor) -> Tensor:
+        return torch.cat([features, self.encoder(frames)], dim=1)
 
 
 def mlp(*widths: int, activation: Callable[[], nn.Module] = nn.ReLU) -> nn.Sequential:

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from orebound.agents.networks.descriptions import registered
 from orebound.agents.networks.layers import initialised
 from orebound.wrappers.diamond.pointing import CELLS, GRID
 
@@ -12,6 +13,7 @@ _PATCH = 64 // GRID
 _COLOURS = ((0.7, 0.7, 0.7), (4.0, 0.0, -4.0), (-3.0, 6.0, -3.0))
 
 
+@registered
 class PointerNetwork(nn.Module):
     """Its logits are one for each cell, `sweeps` for each heading, and `others`.
 
@@ -23,7 +25,7 @@ class PointerNetwork(nn.Module):
     colours: Tensor
 
     def __init__(
-        self, features: int, sweeps: int, others: int, sights: int, width: int = 32
+        self, features: int, sweeps: int, others: int, classes: int, width: int = 32
     ) -> None:
         super().__init__()
         head, hidden = width // 2, width * 4
@@ -38,7 +40,7 @@ class PointerNetwork(nn.Module):
         self.from_whole = initialised(nn.Linear(hidden, head), gain=0.5)
         self.place = nn.Parameter(torch.zeros(GRID, GRID, head))
         self.cell_scores = initialised(nn.Linear(head, 1 + sweeps), gain=0.1)
-        self.cell_sights = nn.Linear(head, sights)
+        self.cell_sights = nn.Linear(head, classes)
         self.scores = initialised(nn.Linear(hidden, 1 + sweeps * (GRID - 1) + others + 1), gain=0.1)
         self.sweeps = sweeps
         self.register_buffer("colours", torch.tensor(_COLOURS), persistent=False)

@@ -1,30 +1,35 @@
 """`dqn` and `ppo` for any task file: its observations go in, and one of its actions comes out."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import torch
 from pydantic import Field
 from torch import Tensor, nn
 
-from orebound.agents.algorithms.dqn import DQN, DQNSettings, GreedyPolicy, QNetwork
+from orebound.agents.algorithms.dqn import DQN, DQNSettings, GreedyPolicy
 from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks.descriptions import registered
 from orebound.agents.networks.encoders import ArenaEncoder
-from orebound.agents.networks.layers import CRAFTRL_CONVOLUTIONS, ActorCritic, mlp
-from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.networks.layers import (
+    CRAFTRL_CONVOLUTIONS,
+    ActorCritic,
+    QNetwork,
+    Recurrent,
+    mlp,
+)
+from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
 from orebound.arena.description import Arena
 from orebound.arena.observations import encode
 from orebound.errors import OreboundError
 from orebound.task import Task
 from orebound.wrappers.arenas import choose_actions, features_of
-
-if TYPE_CHECKING:
-    from orebound.agents.training.loop import Training
 
 ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "elu": nn.ELU, "gelu": nn.GELU}
 Widths = Annotated[tuple[Annotated[int, Field(gt=0, le=8192)], ...], Field(max_length=32)]
@@ -56,24 +61,30 @@ class PolicySettings(Settings):
     ppo: PPOSettings = PPOSettings(
         decisions=2048, epochs=4, learning_rate=5e-4, clip=0.2, normalise_advantages=True
     )
+    recurrent: bool = False
+    """Remember within an episode, by a GRU as wide as the last dense layer."""
 
 
+@registered
 class MapConvolutions(nn.Module):
-    """Convolves the part of the features that holds the maps, and passes the rest on."""
+    """Convolves the maps of this `shape` that `start` in the features, and passes the rest on."""
 
-    def __init__(self, arena: Arena, inputs: int, settings: NetworkSettings) -> None:
+    def __init__(
+        self,
+        inputs: int,
+        start: int,
+        shape: Sequence[int],
+        channels: Sequence[int],
+        activation: str,
+    ) -> None:
         super().__init__()
-        seen = arena.blank_match().observe()
-        if "maps" not in seen:
-            raise OreboundError(f"convolutions need observations.maps, which {arena.name} lacks")
-        earlier = dict(list(seen.items())[: list(seen).index("maps")])
-        start, maps = len(encode(arena, earlier)), seen["maps"]
-        self._sizes, self._shape = [start, maps.size, inputs - start - maps.size], maps.shape
+        size = math.prod(shape)
+        self._sizes, self._shape = [start, size, inputs - start - size], tuple(shape)
         self.layers = nn.Sequential()
-        for channels in pairwise((len(maps), *settings.convolutions)):
-            self.layers.append(nn.Conv2d(*channels, 3, padding=1))
-            self.layers.append(ACTIVATIONS[settings.activation]())
-        self.width = inputs - maps.size + settings.convolutions[-1] * maps[0].size
+        for pair in pairwise((shape[0], *channels)):
+            self.layers.append(nn.Conv2d(*pair, 3, padding=1))
+            self.layers.append(ACTIVATIONS[activation]())
+        self.width = inputs - size + channels[-1] * math.prod(shape[1:])
 
     def forward(self, features: Tensor) -> Tensor:
         before, maps, after = features.split(self._sizes, dim=1)
@@ -93,12 +104,21 @@ def interface(task: Task) -> dict[str, Any]:
     }
 
 
+def map_convolutions(arena: Arena, inputs: int, settings: NetworkSettings) -> MapConvolutions:
+    seen = arena.blank_match().observe()
+    if "maps" not in seen:
+        raise OreboundError(f"convolutions need observations.maps, which {arena.name} lacks")
+    start = len(encode(arena, dict(list(seen.items())[: list(seen).index("maps")])))
+    shape = seen["maps"].shape
+    return MapConvolutions(inputs, start, shape, settings.convolutions, settings.activation)
+
+
 def body_for(task: Task, settings: NetworkSettings, encoder: Any) -> tuple[nn.Module, int, int]:
     """The layers after the features and the encoder, their last width, and the count of actions."""
     arena, layers = arena_of(task), nn.Sequential()
     width = len(arena.blank_match().features()) + (encoder.width if encoder else 0)
     if settings.convolutions:
-        layers.append(convolutions := MapConvolutions(arena, width, settings))
+        layers.append(convolutions := map_convolutions(arena, width, settings))
         width = convolutions.width
     layers += mlp(width, *settings.hidden, activation=ACTIVATIONS[settings.activation])
     return layers, (width, *settings.hidden)[-1], arena.action_count
@@ -108,7 +128,7 @@ def plain_encoder(task: Task) -> nn.Module | None:
     return ArenaEncoder(CRAFTRL_CONVOLUTIONS) if arena_of(task).observations.frame else None
 
 
-def train_dqn(training: "Training") -> None:
+def train_dqn(training: Training) -> None:
     settings, network = training.settings, training.networks["q"]
     assert isinstance(network, QNetwork)
     learner = DQN(
@@ -121,7 +141,7 @@ def train_dqn(training: "Training") -> None:
         training.play(backend, partial(choose_actions, learner), q=learner)
 
 
-def train_ppo(training: "Training") -> None:
+def train_ppo(training: Training) -> None:
     settings, network = training.settings, training.networks["policy"]
     learner = PPO(network, settings.ppo, training.cluster, final_features=features_of)
     with training.worlds(settings.worlds) as backend:
@@ -153,8 +173,8 @@ def dqn(
 
 def ppo(task: Task, defaults: PolicySettings = PolicySettings(), steps: int = 1_000_000) -> Recipe:
     def networks(settings: PolicySettings) -> dict[str, nn.Module]:
-        encoder = plain_encoder(task)
-        return {"policy": ActorCritic(*body_for(task, settings.network, encoder), encoder)}
+        encoder, kind = plain_encoder(task), Recurrent if settings.recurrent else ActorCritic
+        return {"policy": kind(*body_for(task, settings.network, encoder), encoder)}
 
     return Recipe(
         defaults,

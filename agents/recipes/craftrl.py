@@ -1,27 +1,34 @@
 """CraftRL: a frozen treechop policy and four scripts, under a cloned and then trained MLP."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from torch import nn
 
-from orebound.agents.algorithms.cloning import CloningSettings, Examples, clone
+from orebound.agents.algorithms.cloning import CloningSettings, Examples, clone, relabelled
 from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.networks.layers import ActorCritic, mlp
-from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.recipes.treechop import chop_network
 from orebound.agents.settings import Count, Fraction
 from orebound.data_processing.segmentation import craftrl_samples
-from orebound.wrappers.craftrl import META_ITEMS, OPTION_NAMES, chopper, hierarchy, meta_features
+from orebound.wrappers.craftrl import (
+    CRAFTED,
+    META_ITEMS,
+    OPTION_NAMES,
+    OPTIONS,
+    chopper,
+    hierarchy,
+    meta_features,
+    player_features,
+)
+from orebound.wrappers.options import Option, option_names
 from orebound.wrappers.programs import Program
 from orebound.wrappers.rewards import dense_score
 
-if TYPE_CHECKING:
-    from orebound.agents.training.loop import Training
-
-CLASS_WEIGHTS = (1, 1, 10, 10, 10)  # crafts are rare among the samples
+CRAFT_WEIGHT = 10  # crafts are rare among the samples
 CHOP_PPO = PPOSettings(
     decisions=2048,
     epochs=3,
@@ -53,42 +60,46 @@ class Settings:
     meta_worlds: Count = 16
 
 
-def networks(settings: Settings) -> dict[str, nn.Module]:
-    options = len(OPTION_NAMES)
-    body = mlp(len(META_ITEMS), 64, 64, activation=nn.Tanh).append(nn.Linear(64, options))
-    return {"chop": chop_network(), "meta": ActorCritic(body, options, options)}
+def networks(settings: Settings, options: Sequence[Option] = OPTIONS) -> dict[str, nn.Module]:
+    count = len(options)
+    body = mlp(len(META_ITEMS), 64, 64, activation=nn.Tanh).append(nn.Linear(64, count))
+    return {"chop": chop_network(), "meta": ActorCritic(body, count, count)}
 
 
-def program(networks: nn.ModuleDict, settings: Settings) -> Program:
-    return partial(hierarchy, NetworkPolicy(networks["meta"]), NetworkPolicy(networks["chop"]))
+def program(
+    networks: nn.ModuleDict, settings: Settings, options: Sequence[Option] = OPTIONS
+) -> Program:
+    return partial(hierarchy, _policies(networks), options=options)
 
 
-def clone_meta(training: "Training") -> None:
-    samples = craftrl_samples(training.demonstrations())
+def _policies(networks: nn.ModuleDict) -> dict[str, NetworkPolicy]:
+    return {name: NetworkPolicy(network) for name, network in networks.items()}
+
+
+def clone_meta(training: Training) -> None:
+    samples, names = craftrl_samples(training.demonstrations()), option_names(training.options)
     examples = Examples(samples.option, meta_features(samples.inventory))
-    history = clone(training.networks["meta"], examples, training.settings.cloning, CLASS_WEIGHTS)
-    for step, figures in enumerate(history):
-        training.logbook.figures("clone", figures, step)
+    examples = relabelled(examples, OPTION_NAMES, names)
+    weights = [CRAFT_WEIGHT if name in CRAFTED else 1 for name in names]
+    history = clone(training.networks["meta"], examples, training.settings.cloning, weights)
+    for step, metrics in enumerate(history):
+        training.record("clone", metrics, step)
 
 
-def train_chop(training: "Training") -> None:
+def train_chop(training: Training) -> None:
     settings = training.settings
     chop = PPO(training.networks["chop"], settings.chop, training.cluster, dense_score({"log": 1}))
     with training.worlds(settings.chop_worlds) as backend:
         training.play(backend, partial(chopper, chop, patience=settings.chop_patience), chop=chop)
 
 
-def train_meta(training: "Training") -> None:
+def train_meta(training: Training) -> None:
     settings = training.settings
-    meta = PPO(
-        training.networks["meta"],
-        settings.meta,
-        training.cluster,
-        final_features=lambda player: meta_features(player.inventory),
-    )
-    chop = NetworkPolicy(training.networks["chop"])
+    network = training.networks["meta"]
+    meta = PPO(network, settings.meta, training.cluster, final_features=player_features)
+    policies = _policies(training.networks) | {"meta": meta}
     with training.worlds(settings.meta_worlds) as backend:
-        training.play(backend, partial(hierarchy, meta, chop), meta=meta)
+        training.play(backend, partial(hierarchy, policies, options=training.options), meta=meta)
 
 
 def stages(settings: Settings) -> list[Stage]:
@@ -100,4 +111,4 @@ def stages(settings: Settings) -> list[Stage]:
     return [Stage("clone", 0, clone_meta), *(stage for stage in playing if stage.share)]
 
 
-RECIPE = Recipe(Settings(), networks, program, stages)
+RECIPE = Recipe(Settings(), networks, program, stages, options=OPTIONS)

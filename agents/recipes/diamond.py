@@ -5,33 +5,32 @@ are cloned from demonstrations and improved by PPO. Either way the agent itself 
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from torch import nn
 
-from orebound.agents.algorithms.cloning import CloningSettings, Examples, clone
+from orebound.agents.algorithms.cloning import CloningSettings, Examples, clone, relabelled
 from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
 from orebound.agents.algorithms.decisive import DecisivePolicy
-from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.algorithms.policies import Learner, NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.networks.layers import ActorCritic, mlp
 from orebound.agents.networks.pointer import PointerNetwork
-from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.recipes.recipe import TICKS_PER_RECORDING, Recipe, Stage, Training
 from orebound.agents.settings import Count, Positive
-from orebound.agents.training.demonstrations import TICKS_PER_RECORDING
 from orebound.backend import Backend
 from orebound.data_processing import hindsight
 from orebound.wrappers.diamond import hierarchy, mining, woodcutting
-from orebound.wrappers.diamond.pointing import CELLS, HEADINGS, SIGHTS
+from orebound.wrappers.diamond.hierarchy import OPTION_NAMES, OPTIONS
+from orebound.wrappers.diamond.pointing import CELL_CLASSES, CELLS, HEADINGS
+from orebound.wrappers.options import Option, option_names
 from orebound.wrappers.programs import Program
 from orebound.wrappers.rewards import dense_score
-
-if TYPE_CHECKING:
-    from orebound.agents.training.loop import Training
 
 CHOP_SHARE, MINE_SHARE, META_SHARE = 0.17, 0.78, 0.05
 CHOP_DAGGER = DaggerSettings(replays=7, memory=50_000)
@@ -74,22 +73,23 @@ class Settings:
     meta_ppo: PPOSettings = META_PPO
 
 
-def networks(settings: Settings) -> dict[str, nn.Module]:
+def networks(settings: Settings, options: Sequence[Option] = OPTIONS) -> dict[str, nn.Module]:
     chop_others = len(woodcutting.MACROS) - CELLS - 2 * HEADINGS
     return {
-        "meta": ActorCritic(mlp(hierarchy.FEATURES, 128, 128), 128, len(hierarchy.OPTION_NAMES)),
-        "chop": PointerNetwork(woodcutting.FEATURES, 2, chop_others, SIGHTS),
-        "mine": PointerNetwork(mining.FEATURES, 0, mining.ACTIONS - CELLS, SIGHTS),
+        "meta": ActorCritic(mlp(hierarchy.FEATURES, 128, 128), 128, len(options)),
+        "chop": PointerNetwork(woodcutting.FEATURES, 2, chop_others, CELL_CLASSES),
+        "mine": PointerNetwork(mining.FEATURES, 0, mining.ACTIONS - CELLS, CELL_CLASSES),
     }
 
 
-def program(networks: nn.ModuleDict, settings: Settings) -> Program:
-    meta, chop, mine = policies(networks, settings).values()
-    return partial(hierarchy.hierarchy, meta, chop, mine)
+def program(
+    networks: nn.ModuleDict, settings: Settings, options: Sequence[Option] = OPTIONS
+) -> Program:
+    return partial(hierarchy.hierarchy, policies(networks, settings), options=options)
 
 
 def policies(networks: nn.ModuleDict, settings: Settings) -> dict[str, NetworkPolicy]:
-    return {
+    return {name: NetworkPolicy(network) for name, network in networks.items()} | {
         "meta": DecisivePolicy(networks["meta"], settings.meta_sharpness),
         "chop": DecisivePolicy(networks["chop"], settings.chop_sharpness, CELLS),
         "mine": DecisivePolicy(
@@ -98,42 +98,51 @@ def policies(networks: nn.ModuleDict, settings: Settings) -> dict[str, NetworkPo
     }
 
 
-def _policy(training: "Training", name: str) -> NetworkPolicy:
-    return policies(training.networks, training.settings)[name]
+def has_teachers(settings: Settings, backend: str) -> bool:
+    return settings.ground_truth and backend == "sim"
 
 
-def _taught(training: "Training") -> bool:
-    return training.settings.ground_truth and training.plan.backend == "sim"
+def _taught(training: Training) -> bool:
+    return has_teachers(training.settings, training.backend)
 
 
-def _worlds(training: "Training", share: float, episode_ticks: int) -> closing[Backend]:
+def _play_hierarchy(training: Training, backend: Backend, **learners: Learner) -> None:
+    players = policies(training.networks, training.settings) | learners
+    program = partial(hierarchy.hierarchy, players, options=training.options)
+    training.play(backend, program, **learners)
+
+
+def _worlds(training: Training, share: float, episode_ticks: int) -> closing[Backend]:
     """Few enough for each to finish some episodes: else only those that end early would count."""
-    settings, ticks = training.settings, share * training.plan.steps / training.cluster.size
+    settings, ticks = training.settings, share * training.steps / training.cluster.size
     count = min(settings.worlds, 1 + int(ticks / episode_ticks / 3))
-    looks = settings.random_looks and training.plan.backend == "sim"
+    looks = settings.random_looks and training.backend == "sim"
     return training.worlds(count, replace(training.task, random_looks=looks))
 
 
-def _student(training: "Training", backend: Any, name: str) -> Dagger:
+def _student(training: Training, backend: Any, name: str) -> Dagger:
     from orebound.data_processing.teachers.policies import teachers  # loads the simulator
 
     settings = getattr(training.settings, f"{name}_dagger")
-    return Dagger(_policy(training, name), teachers(backend)[name], settings, training.cluster)
+    student = policies(training.networks, training.settings)[name]
+    return Dagger(student, teachers(backend, training.options)[name], settings, training.cluster)
 
 
-def clone_demonstrations(training: "Training") -> None:
-    if training.plan.init:  # cloning would undo what the agent has learned since
+def clone_demonstrations(training: Training) -> None:
+    if training.init:  # cloning would undo what the agent has learned since
         return
     for name, rows in _demonstrated(training).items():
         settings = getattr(training.settings, "meta_cloning" if name == "meta" else "frame_cloning")
-        steps = min(settings.steps, len(rows), training.plan.steps // 100)  # a short run is quick
+        steps = min(settings.steps, len(rows), training.steps // 100)  # a short run is quick
         examples = Examples(*map(np.array, zip(*rows)))
+        if name == "meta":
+            examples = relabelled(examples, OPTION_NAMES, option_names(training.options))
         history = clone(training.networks[name], examples, replace(settings, steps=steps))
-        for step, figures in enumerate(history):
-            training.logbook.figures(f"clone/{name}", figures, step)
+        for step, metrics in enumerate(history):
+            training.record(f"clone/{name}", metrics, step)
 
 
-def _demonstrated(training: "Training") -> dict[str, list[tuple[Any, ...]]]:
+def _demonstrated(training: Training) -> dict[str, list[tuple[Any, ...]]]:
     """Rows of `Examples` for each policy. With teachers to come, only the meta-controller's."""
     rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
     taught = _taught(training)
@@ -154,7 +163,7 @@ def _demonstrated(training: "Training") -> dict[str, list[tuple[Any, ...]]]:
     return rows
 
 
-def train_chop(training: "Training") -> None:
+def train_chop(training: Training) -> None:
     settings, logs = training.settings, dense_score({"log": 1})
     with _worlds(training, CHOP_SHARE, settings.chop_episode) as backend:
         chop = (
@@ -166,21 +175,19 @@ def train_chop(training: "Training") -> None:
         training.play(backend, program, chop=chop)
 
 
-def train_mine(training: "Training") -> None:
+def train_mine(training: Training) -> None:
     if not _taught(training):
         return train_meta(training, MINE_SHARE)
     with _worlds(training, MINE_SHARE, training.task.max_ticks) as backend:
         meta, mine = _student(training, backend, "meta"), _student(training, backend, "mine")
-        chop = _policy(training, "chop")
-        training.play(backend, partial(hierarchy.hierarchy, meta, chop, mine), meta=meta, mine=mine)
+        _play_hierarchy(training, backend, meta=meta, mine=mine)
 
 
-def train_meta(training: "Training", share: float = META_SHARE) -> None:
+def train_meta(training: Training, share: float = META_SHARE) -> None:
     network, settings = training.networks["meta"], training.settings.meta_ppo
     meta = PPO(network, settings, training.cluster, final_features=hierarchy.player_features)
-    chop, mine = _policy(training, "chop"), _policy(training, "mine")
     with _worlds(training, share, training.task.max_ticks) as backend:
-        training.play(backend, partial(hierarchy.hierarchy, meta, chop, mine), meta=meta)
+        _play_hierarchy(training, backend, meta=meta)
 
 
 def stages(settings: Settings) -> list[Stage]:
@@ -192,4 +199,4 @@ def stages(settings: Settings) -> list[Stage]:
     ]
 
 
-RECIPE = Recipe(Settings(), networks, program, stages)
+RECIPE = Recipe(Settings(), networks, program, stages, teachers=has_teachers, options=OPTIONS)

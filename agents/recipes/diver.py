@@ -1,23 +1,23 @@
 """Our diver: a meta-controller, trained by PPO, over the options of wrappers/diving.py."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
 
 from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks.descriptions import registered
 from orebound.agents.networks.layers import ActorCritic, mlp
-from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count, NonNegative
 from orebound.wrappers import diving
-from orebound.wrappers.diving import SELF_WIDTH, TARGET_WIDTH, TARGETS
+from orebound.wrappers.diving import OPTIONS, SELF_WIDTH, TARGET_WIDTH, TARGETS
+from orebound.wrappers.options import META, Option, option_names
 from orebound.wrappers.player import Player
-
-if TYPE_CHECKING:
-    from orebound.agents.training.loop import Training
+from orebound.wrappers.programs import Program
 
 
 @dataclass(frozen=True)
@@ -41,26 +41,44 @@ class Settings:
     """Worlds played at once by each rank."""
 
 
+@registered
 class MetaController(nn.Module):
-    """One small network rates every target, so that what is learned of one holds for all."""
+    """One small network rates every target, so that what is learned of one holds for all.
+
+    `swims` holds the place among the `actions` of the option that swims to each target.
+    """
 
     sees = False
 
-    def __init__(self) -> None:
+    def __init__(self, actions: int, swims: Sequence[int]) -> None:
         super().__init__()
+        self.actions = actions
         self.target = ActorCritic(mlp(SELF_WIDTH + TARGET_WIDTH, 32, 32), 32, 1)
-        inputs, others = SELF_WIDTH + TARGETS * TARGET_WIDTH, len(diving.OPTIONS) - TARGETS
-        self.whole = ActorCritic(mlp(inputs, 64, 64), 64, others)
+        inputs = SELF_WIDTH + TARGETS * TARGET_WIDTH
+        self.whole = ActorCritic(mlp(inputs, 64, 64), 64, actions - TARGETS)
+        places = [*swims, *(place for place in range(actions) if place not in swims)]
+        self._columns = torch.tensor(places).argsort()
 
     def forward(self, frames: None, features: Tensor) -> tuple[Tensor, Tensor]:
         diver = features[:, :SELF_WIDTH].repeat_interleave(TARGETS, dim=0)
         targets = features[:, SELF_WIDTH:].reshape(-1, TARGET_WIDTH)
         ratings, _ = self.target(None, torch.cat([diver, targets], dim=1))
         others, values = self.whole(None, features)
-        return torch.cat([ratings.view(-1, TARGETS), others], dim=1), values
+        return torch.cat([ratings.view(-1, TARGETS), others], dim=1)[:, self._columns], values
 
 
-def train_meta(training: "Training") -> None:
+def networks(settings: Settings, options: Sequence[Option] = OPTIONS) -> dict[str, nn.Module]:
+    swims = [option_names(options).index(swim.name) for swim in diving.SWIMS]
+    return {META: MetaController(len(options), swims)}
+
+
+def program(
+    networks: nn.ModuleDict, settings: Settings, options: Sequence[Option] = OPTIONS
+) -> Program:
+    return partial(diving.dive, NetworkPolicy(networks[META]), options=options)
+
+
+def train_meta(training: Training) -> None:
     settings = training.settings
 
     def score(player: Player) -> float:
@@ -69,15 +87,18 @@ def train_meta(training: "Training") -> None:
         harm = tally.get("health_lost", 0) + 20 * tally.get("deaths", 0)
         return player.reward / diving.best_worth(player) - settings.caution * harm
 
-    learner = PPO(training.networks["meta"], settings.meta, training.cluster, score, diving.look)
+    learner = PPO(training.networks[META], settings.meta, training.cluster, score, diving.look)
     with training.worlds(settings.worlds) as backend:
-        training.play(backend, partial(diving.dive, learner), meta=learner)
+        training.play(
+            backend, partial(diving.dive, learner, options=training.options), meta=learner
+        )
 
 
 RECIPE = Recipe(
     Settings(),
-    networks=lambda _: {"meta": MetaController()},
-    program=lambda networks, _: partial(diving.dive, NetworkPolicy(networks["meta"])),
-    stages=lambda _: [Stage("meta", 1, train_meta)],
-    steps=700_000,
+    networks,
+    program,
+    lambda _: [Stage("meta", 1, train_meta)],
+    700_000,
+    options=OPTIONS,
 )

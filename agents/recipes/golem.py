@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -12,14 +11,12 @@ from torch import Tensor, nn
 from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
 from orebound.agents.algorithms.maths import Floats
 from orebound.agents.algorithms.policies import NetworkPolicy
-from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.networks.descriptions import registered
+from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
 from orebound.wrappers.golem.reference import Reference
 from orebound.wrappers.golem.targets import PLANES, explore
 from orebound.wrappers.programs import Program, Questions
-
-if TYPE_CHECKING:
-    from orebound.agents.training.loop import Training
 
 STEPS = 360_000
 DAGGER = DaggerSettings(memory=30_000, replays=1.5, minibatch=64, learning_rate=4e-3)
@@ -37,6 +34,7 @@ class Settings:
     """Maps played at once by each rank."""
 
 
+@registered
 class TileScorer(nn.Module):
     """Two logits for each tile, to enter it and to swing at it. It fits a map of any size."""
 
@@ -72,7 +70,7 @@ def program(networks: nn.ModuleDict, settings: Settings) -> Program:
     return partial(explore, BestTarget(networks["tiles"]))
 
 
-def imitate(teacher: Reference, dagger: DaggerSettings, training: "Training") -> None:
+def imitate(teacher: Reference, dagger: DaggerSettings, training: Training) -> None:
     student = BestTarget(training.networks["tiles"])
     learner = Dagger(student, teacher, dagger, training.cluster)
     with training.worlds(training.settings.worlds) as backend:
@@ -87,4 +85,4 @@ def stages(settings: Settings) -> list[Stage]:
     ]
 
 
-RECIPE = Recipe(Settings(), networks, program, stages, STEPS)
+RECIPE = Recipe(Settings(), networks, program, stages, STEPS, teachers=lambda *_: True)

@@ -6,7 +6,6 @@ would show and of no others, so that the student can do all that it does.
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from torch import Tensor, nn
@@ -14,18 +13,16 @@ from torch import Tensor, nn
 from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
 from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks.descriptions import registered
 from orebound.agents.networks.encoders import ArenaEncoder
 from orebound.agents.networks.layers import ActorCritic, mlp
 from orebound.agents.recipes.arena import arena_of, interface
-from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count, NonNegative
 from orebound.task import Task
 from orebound.wrappers import zombies
 from orebound.wrappers.programs import Program, Questions
 from orebound.wrappers.teaching import Advice, Teacher
-
-if TYPE_CHECKING:
-    from orebound.agents.training.loop import Training
 
 CONVOLUTIONS = ((16, 6, 3), (32, 4, 2), (32, 3, 2))
 
@@ -51,54 +48,59 @@ class Settings:
     """Worlds played at once by each rank."""
 
 
-class Tactician(nn.Module):
-    """The teacher's network. Only its critic reads the secrets at the end of a briefing."""
+@registered
+class TeacherNetwork(nn.Module):
+    """The teacher's network. Only its critic reads the numbers at the end of its features."""
 
     sees = False
 
     def __init__(self, inputs: int, actions: int) -> None:
         super().__init__()
-        self.actor = ActorCritic(mlp(inputs - zombies.SECRETS, 96, 96), 96, actions)
+        self.actor = ActorCritic(mlp(inputs - zombies.CRITIC_ONLY, 96, 96), 96, actions)
         self.critic = ActorCritic(mlp(inputs, 96, 96), 96, 1)
 
     def forward(self, frames: None, features: Tensor) -> tuple[Tensor, Tensor]:
-        return self.actor(None, features[:, : -zombies.SECRETS])[0], self.critic(None, features)[1]
+        return self.actor(None, features[:, : -zombies.CRITIC_ONLY])[0], self.critic(
+            None, features
+        )[1]
 
 
-class Briefed(Teacher):
+class PrivilegedTeacher(Teacher):
     def __init__(self, network: nn.Module) -> None:
         self._policy = NetworkPolicy(network)
 
     def advise(self, questions: Questions) -> Advice:
-        briefings = np.array([zombies.briefing(player) for player in questions.players])
-        told = questions._replace(frames=None, features=briefings)
+        features = np.array([zombies.privileged_features(player) for player in questions.players])
+        told = questions._replace(frames=None, features=features)
         return Advice(np.exp(self._policy.assess(told)[0]))
 
 
-def train_teacher(training: "Training") -> None:
+def train_teacher(training: Training) -> None:
     settings = training.settings
     learner = PPO(
         training.networks["teacher"],
         settings.teacher,
         training.cluster,
         lambda player: player.reward - settings.caution * player.match.tally.get("health_lost", 0),
-        zombies.briefing,
+        zombies.privileged_features,
     )
     with training.worlds(settings.worlds) as backend:
-        training.play(backend, partial(zombies.fight, learner, zombies.briefing), teacher=learner)
+        training.play(
+            backend, partial(zombies.fight, learner, zombies.privileged_features), teacher=learner
+        )
 
 
-def train_student(training: "Training") -> None:
+def train_student(training: Training) -> None:
     settings, networks = training.settings, training.networks
-    student, teacher = NetworkPolicy(networks["student"]), Briefed(networks["teacher"])
+    student, teacher = NetworkPolicy(networks["student"]), PrivilegedTeacher(networks["teacher"])
     learner = Dagger(student, teacher, settings.student, training.cluster)
     with training.worlds(settings.worlds) as backend:
-        program = partial(zombies.fight, learner, zombies.own_knowledge)
+        program = partial(zombies.fight, learner, zombies.own_features)
         training.play(backend, program, student=learner)
 
 
 def program(networks: nn.ModuleDict, settings: Settings) -> Program:
-    return partial(zombies.fight, NetworkPolicy(networks["student"]), zombies.own_knowledge)
+    return partial(zombies.fight, NetworkPolicy(networks["student"]), zombies.own_features)
 
 
 def recipe(task: Task) -> Recipe:
@@ -109,9 +111,17 @@ def recipe(task: Task) -> Recipe:
     def networks(settings: Settings) -> dict[str, nn.Module]:
         encoder = ArenaEncoder(CONVOLUTIONS)
         return {
-            "teacher": Tactician(zombies.briefing_width(own), actions),
+            "teacher": TeacherNetwork(zombies.privileged_width(own), actions),
             "student": ActorCritic(mlp(own + encoder.width, 128, 96), 96, actions, encoder),
         }
 
     stages = [Stage("teacher", 5, train_teacher), Stage("student", 1, train_student)]
-    return Recipe(Settings(), networks, program, lambda _: stages, 4_200_000, interface)
+    return Recipe(
+        Settings(),
+        networks,
+        program,
+        lambda _: stages,
+        4_200_000,
+        interface,
+        teachers=lambda *_: True,
+    )

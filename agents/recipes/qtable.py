@@ -3,29 +3,26 @@
 import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from torch import nn
 
-from orebound.agents.algorithms.tables import Memory
+from orebound.agents.algorithms.tables import SampleTable
 from orebound.agents.algorithms.two_tables import LastMap, TableLearner, TableSettings, TwoTables
-from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
 from orebound.agents.storage import write_atomically
-from orebound.agents.training.runs import MEMORY
 from orebound.arena.referee import Referee
 from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.golem.arena import GolemArena
 from orebound.golem.generator import DIFFICULTIES, random_map
-from orebound.golem.maps import Map, parse_map
+from orebound.golem.maps import Map
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Frames, Program
 from orebound.wrappers.seeds import FIRST_TRAINING_SEED, training_seeds
 
-if TYPE_CHECKING:
-    from orebound.agents.training.loop import Training
-
+MEMORY = "memory.txt"
 STEPS = 100_000
 FIRST_MAP = random_map(FIRST_TRAINING_SEED, DIFFICULTIES["easy"])
 
@@ -43,7 +40,7 @@ class Settings(TableSettings):
 class Course(TableLearner):
     """Moves on to the next map once this one is mastered."""
 
-    def __init__(self, training: "Training", referee: Referee) -> None:
+    def __init__(self, training: Training, referee: Referee) -> None:
         assert isinstance(referee.arena, GolemArena)
         super().__init__(*_kept(training.networks), training.settings)
         self._training, self._referee, self._arena = training, referee, referee.arena
@@ -57,15 +54,15 @@ class Course(TableLearner):
             return
         if self.mastered or len(self.wins) >= self._training.settings.patience:
             self.results.append(self.mastered)
-            figures = {"attempts": len(self.wins), "mastered": self.mastered}
-            self._training.logbook.figures("maps", figures, self._training.samples)
+            metrics = {"attempts": len(self.wins), "mastered": self.mastered}
+            self._training.record("maps", metrics, self._training.samples)
             self._begin(next(self._maps))
 
     def _syllabus(self) -> Iterator[Map]:
         training = self._training
-        resumed = training.samples and self.last_map.text
-        yield self._arena.fixed_map or (parse_map(self.last_map.text) if resumed else FIRST_MAP)
-        yield from map(self._arena.map_for, training_seeds(training.plan.seed, training.samples))
+        resumed = self.last_map.map if training.samples else None
+        yield self._arena.fixed_map or resumed or FIRST_MAP
+        yield from map(self._arena.map_for, training_seeds(training.seed, training.samples))
 
     def _begin(self, chart: Map) -> None:
         self._referee.arena = self._arena.on_map(chart)
@@ -73,10 +70,10 @@ class Course(TableLearner):
 
 
 def networks(settings: Settings) -> dict[str, nn.Module]:
-    return {"previous": Memory(), "last_map": LastMap()}
+    return {"previous": SampleTable(), "last_map": LastMap()}
 
 
-def _kept(networks: Any) -> tuple[Memory, LastMap]:
+def _kept(networks: Any) -> tuple[SampleTable, LastMap]:
     return networks["previous"], networks["last_map"]
 
 
@@ -84,7 +81,7 @@ def program(networks: nn.ModuleDict, settings: Settings) -> Program:
     return TwoTables(*_kept(networks), settings).program
 
 
-def learn(training: "Training") -> None:
+def learn(training: Training) -> None:
     if training.cluster.size > 1:
         raise OreboundError("the qtable recipe makes one attempt at a time: run it in one process")
     previous, _ = _kept(training.networks)
@@ -96,7 +93,7 @@ def learn(training: "Training") -> None:
         try:
             training.play(referee, course.program)
         finally:
-            write_atomically(training.folder.path / MEMORY, previous.text().encode())
+            write_atomically(training.path / MEMORY, previous.text().encode())
     if course.results:
         log.info(f"Reached 90% success on {sum(course.results)} of {len(course.results)} maps")
 

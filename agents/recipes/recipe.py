@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -13,6 +14,7 @@ from orebound.agents.algorithms.policies import Learner
 from orebound.backend import Backend
 from orebound.data_processing.run import Run
 from orebound.task import Task
+from orebound.wrappers.options import Option
 from orebound.wrappers.programs import Program
 
 TICKS_PER_RECORDING = 500_000  # of the budget
@@ -31,6 +33,10 @@ class Training(Protocol):
     backend: str
     init: str | None  # the folder of the agent that it started from
     path: Path  # the run's folder
+
+    @property
+    def options(self) -> Sequence[Option]:
+        """The agent's. If it started from stored weights, they are those stored with them."""
 
     def demonstrations(
         self, demonstrator: str = "craftrl", ticks_per_recording: int = TICKS_PER_RECORDING
@@ -73,3 +79,15 @@ class Recipe:
     interface: Callable[[Task], dict[str, Any]] = lambda task: {}
     # Whether, with these settings and on this backend, teachers with ground truth train the agent.
     teachers: Callable[[Any, str], bool] = lambda settings, backend: False
+    # With any, `networks` and `program` also take the keyword `options`, and default to these.
+    options: Sequence[Option] = ()
+
+    def with_options(self, options: Sequence[Option]) -> "Recipe":
+        networks: Any = self.networks
+        program: Any = self.program
+        return replace(
+            self,
+            options=options,
+            networks=partial(networks, options=options),
+            program=partial(program, options=options),
+        )

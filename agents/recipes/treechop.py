@@ -2,20 +2,16 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from torch import nn
 
 from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.networks.layers import ActorCritic, FrameEncoder, mlp
-from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
 from orebound.wrappers.craftrl import MACROS, MIRROR_IMAGE, chopper
 from orebound.wrappers.programs import Program
-
-if TYPE_CHECKING:
-    from orebound.agents.training.loop import Training
 
 # An axe fells a log in a few ticks, so the long attack must pay for its length: gamma is per tick.
 CHOP_PPO = PPOSettings(
@@ -48,7 +44,7 @@ def program(networks: nn.ModuleDict, settings: Settings) -> Program:
     return partial(chopper, NetworkPolicy(networks["chop"]))
 
 
-def train_chop(training: "Training") -> None:
+def train_chop(training: Training) -> None:
     settings = training.settings
     chop = PPO(
         training.networks["chop"], settings.chop, training.cluster, mirror_image=MIRROR_IMAGE

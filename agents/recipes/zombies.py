@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from orebound.agents.algorithms.autoencoding import AutoencoderLearner
 from orebound.agents.algorithms.dqn import DQNSettings
-from orebound.agents.networks.encoders import ArenaEncoder, Autoencoder, Reconstructor, ResNet50
+from orebound.agents.networks.encoders import ArenaEncoder, Autoencoder, ResNet50
 from orebound.agents.recipes import arena
-from orebound.agents.recipes.recipe import Recipe, Stage
+from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
 from orebound.task import Task
 from orebound.wrappers.arenas import choose_actions
-
-if TYPE_CHECKING:
-    from orebound.agents.training.loop import Training
 
 CONVOLUTIONS = ((32, 3, 3), (64, 2, 2), (128, 2, 1))
 STEPS = 500_000
@@ -40,9 +38,9 @@ class AutoencoderSettings(Settings):
     """How many features the autoencoder learns."""
 
 
-def train_autoencoder(training: "Training") -> None:
+def train_autoencoder(training: Training) -> None:
     network: Any = training.networks["q"].encoder
-    learner = Reconstructor(network, training.cluster)
+    learner = AutoencoderLearner(network, training.cluster)
     with training.worlds(training.settings.worlds) as backend:
         training.play(backend, partial(choose_actions, learner), autoencoder=learner)
 

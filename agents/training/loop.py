@@ -4,7 +4,7 @@ import logging
 import math
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate, pairwise
@@ -17,6 +17,7 @@ import torch
 from orebound.agents.agent import Agent, Origin, load_agent
 from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.algorithms.policies import Learner
+from orebound.agents.migrations import checkpoint_from_version_1
 from orebound.agents.recipes.recipe import Stage
 from orebound.agents.settings import validated
 from orebound.agents.storage import reading
@@ -33,6 +34,7 @@ from orebound.data_processing.run import Run
 from orebound.errors import OreboundError
 from orebound.task import Task
 from orebound.wrappers.budget import Budget, portion
+from orebound.wrappers.options import Option
 from orebound.wrappers.player import Episode
 from orebound.wrappers.programs import Program
 from orebound.wrappers.runner import Runner
@@ -101,9 +103,13 @@ class Training:
         self.recent: deque[Episode] = deque(maxlen=RECENT_EPISODES)
         self._spent: dict[str, int] = {}  # by stage
         self._done: list[str] = []
-        self._optimizers: dict[str, Any] = {}  # their states, by stage and learner
+        self._learner_states: dict[str, Any] = {}  # by stage and learner
         self._learners: dict[str, Learner] = {}
         self._saved = -math.inf  # when the agent last was
+
+    @property
+    def options(self) -> Sequence[Option]:
+        return self.agent.options
 
     @property
     def samples(self) -> int:
@@ -172,8 +178,10 @@ class Training:
         self._spent = folder.samples()
         if checkpoint := folder.checkpoint():
             with reading(folder.path / CHECKPOINT):
-                self.networks.load_state_dict(checkpoint["weights"])
-                self._done, self._optimizers = checkpoint["done"], checkpoint["optimizers"]
+                if checkpoint["version"] == 1:
+                    checkpoint = checkpoint_from_version_1(checkpoint, plan.recipe)
+                self.agent.load_state_dict(checkpoint)
+                self._done, self._learner_states = checkpoint["done"], checkpoint["learners"]
                 self.agent.origin = replace(
                     Origin(**checkpoint["origin"]),
                     finished=False,
@@ -184,10 +192,10 @@ class Training:
         self.save()
 
     def run_stages(self) -> None:
-        self._spent, self._done, self._optimizers = self.cluster.from_leader(
-            (self._spent, self._done, self._optimizers)
+        self._spent, self._done, self._learner_states = self.cluster.from_leader(
+            (self._spent, self._done, self._learner_states)
         )
-        self.cluster.share_weights(self.networks)
+        self.agent.load_state_dict(self.cluster.from_leader(self.agent.state_dict()))
         stages = self.agent.recipe.stages(self.settings)
         marks = list(accumulate((stage.share for stage in stages), initial=0))
         for stage, (start, end) in zip(stages, pairwise(mark / marks[-1] for mark in marks)):
@@ -200,10 +208,10 @@ class Training:
     def save(self) -> None:
         self.agent.origin.samples = self.samples
         for name, learner in self._learners.items():
-            self._optimizers[name] = learner.optimizer.state_dict()
+            self._learner_states[name] = learner.state_dict()
         checkpoint = {
-            "weights": self.agent.weights(),
-            "optimizers": self._optimizers,
+            **self.agent.state_dict(),
+            "learners": self._learner_states,
             "done": self._done,
             "origin": asdict(self.agent.origin),
         }
@@ -222,9 +230,9 @@ class Training:
         self._learners = {}
         if self._budget.spent >= ticks:
             self._done.append(stage.name)
-            self._optimizers = {
+            self._learner_states = {
                 name: state
-                for name, state in self._optimizers.items()
+                for name, state in self._learner_states.items()
                 if not name.startswith(f"{stage.name}/")
             }
         if self.cluster.leads:
@@ -232,8 +240,8 @@ class Training:
 
     def _start_from(self, agent: Agent) -> None:
         try:
-            self.networks.load_state_dict(agent.networks.state_dict())
-        except RuntimeError:
+            self.agent.load_state_dict(agent.state_dict())
+        except (RuntimeError, OreboundError):
             raise OreboundError(
                 f"the networks of {self.plan.init}, a {agent.recipe_name} agent for "
                 f"{agent.task.label}, do not fit this recipe"
@@ -243,8 +251,8 @@ class Training:
     def _adopt(self, learners: dict[str, Learner]) -> None:
         self._learners = {f"{self._stage.name}/{name}": each for name, each in learners.items()}
         for name, learner in self._learners.items():
-            if name in self._optimizers:
-                learner.optimizer.load_state_dict(self._optimizers[name])
+            if name in self._learner_states:
+                learner.load_state_dict(self._learner_states[name])
 
     def _note(self, spent: int) -> None:
         self._spent[self._stage.name] = spent

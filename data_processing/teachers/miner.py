@@ -29,20 +29,22 @@ def advise(
     indices: NDArray[np.int64],
     features: Scores,
     scores: Scores,
-    sights: NDArray[np.uint8],
+    segmentation: NDArray[np.uint8],
 ) -> None:
     for n in range(len(indices)):
-        _advise(worlds[indices[n]], features[n], scores[n], sights[n])
+        _advise(worlds[indices[n]], features[n], scores[n], segmentation[n])
 
 
 @compiled
-def _advise(world: World, features: Scores, scores: Scores, sights: NDArray[np.uint8]) -> None:
+def _advise(
+    world: World, features: Scores, scores: Scores, segmentation: NDArray[np.uint8]
+) -> None:
     descending = features[mining.DESCENDING] > 0
     threats, threat_side, bedrock = 0, 0.0, 0
     for cell in range(CELLS):
         turn = TURNS[int(descending), cell]
         hit = look_along(world, turn, 6.0)
-        sights[cell] = describe(hit)
+        segmentation[cell] = describe(hit)
         if _threatens(world, hit, descending):
             threats, threat_side = threats + 1, threat_side + turn[1]
         bedrock += hit.block == things.BEDROCK

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from orebound.wrappers.diamond.hierarchy import counts_of, planks_worth
+from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.player import Player
 
 PATIENCE = 200  # ticks without a gain, after which it tries another way
@@ -14,7 +15,7 @@ BOTTOM = 7  # feet at or below this height are among the diamonds, and under the
 def option_odds(player: Player, height: float) -> Counter[str]:
     """Odds and not a draw from them: a student would dwell on labels that it cannot foresee."""
     high = height > BOTTOM
-    stuck = player.memory.stalled(player) > PATIENCE and player.peak("wooden_pickaxe")
+    stuck = player.memory[Memory].stalled(player) > PATIENCE and player.peak("wooden_pickaxe")
     options = [_next_option(player, high)] * 3
     if stuck:
         way_on = "descend" if player.peak("cobblestone") else "gather_wood"
@@ -31,7 +32,7 @@ def _next_option(player: Player, high: bool) -> str:
             return option
     if high:
         return "descend"
-    if player.ticks - player.memory.last_torch > TORCH_TICKS:
+    if player.ticks - player.memory[Memory].last_torch > TORCH_TICKS:
         if has["torch"]:
             return "light_up"
         if has["coal"] and planks_worth(has) >= 8:
@@ -42,7 +43,7 @@ def _next_option(player: Player, high: bool) -> str:
 def _first_pickaxe(player: Player, has: Mapping[str, int]) -> str:
     """Wood for the whole episode comes first, though less will do as the day wears on."""
     enough = 32 if player.ticks < 3000 else 24 if player.ticks < 5000 else 12
-    starting = not has["crafting_table"] and not player.memory.descent_ticks
+    starting = not has["crafting_table"] and not player.memory[Memory].descent_ticks
     if starting and planks_worth(has) < enough:
         return "gather_wood"
     pickaxe = "stone_pickaxe" if has["cobblestone"] >= 3 else "wooden_pickaxe"

@@ -1,60 +1,83 @@
 """The teachers as policies, and the whole agent played by them."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from orebound.data_processing.teachers import miner, woodcutter
 from orebound.data_processing.teachers.planner import option_odds
 from orebound.data_processing.teachers.sight import NEVER
+from orebound.errors import OreboundError
 from orebound.sim.backend import Simulator
 from orebound.wrappers.diamond import mining, woodcutting
-from orebound.wrappers.diamond.hierarchy import OPTION_NAMES, hierarchy
+from orebound.wrappers.diamond.hierarchy import OPTIONS, hierarchy
 from orebound.wrappers.diamond.pointing import CELLS
+from orebound.wrappers.options import META, Option, option_names
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Questions, Steps
 from orebound.wrappers.teaching import Advice, Teacher
 
+# Each kernel raises the scores of the actions it would take. With it go the widths that it assumes.
+_KERNELS = {
+    "chop": (woodcutter.advise, woodcutting.FEATURES, len(woodcutting.MACROS)),
+    "mine": (miner.advise, mining.FEATURES, mining.ACTIONS),
+}
+
 
 class FrameTeacher(Teacher):
-    """`advise` is a kernel that raises the scores of the actions it would take."""
+    """The only caller of the kernels, which check no bounds."""
 
-    def __init__(self, simulator: Simulator, advise: Callable[..., None], actions: int) -> None:
-        self.worlds = simulator.worlds
-        self._advise, self._actions = advise, actions
+    def __init__(self, simulator: Simulator, name: str) -> None:
+        self.worlds, self.name = simulator.worlds, name
 
     def advise(self, questions: Questions) -> Advice:
-        indices = np.array([player.world for player in questions.players])
-        scores = np.full((len(indices), self._actions), NEVER, np.float32)
-        sights = np.empty((len(indices), CELLS), np.uint8)
-        self._advise(self.worlds, indices, questions.features, scores, sights)
+        kernel, width, actions = _KERNELS[self.name]
+        indices = _worlds_of(questions, len(self.worlds))
+        features = np.ascontiguousarray(questions.features, np.float32)
+        if features.shape != (len(indices), width):
+            raise OreboundError(
+                f"the {self.name} teacher needs {width} features for each of {len(indices)} "
+                f"players, not an array of shape {np.shape(questions.features)}"
+            )
+        scores = np.full((len(indices), actions), NEVER, np.float32)
+        segmentation = np.empty((len(indices), CELLS), np.uint8)
+        kernel(self.worlds, indices, features, scores, segmentation)
         weights = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return Advice(weights / weights.sum(axis=1, keepdims=True), sights)
+        return Advice(weights / weights.sum(axis=1, keepdims=True), segmentation)
 
 
 class Planner(Teacher):
-    def __init__(self, simulator: Simulator) -> None:
-        self.worlds = simulator.worlds
+    """It advises only options that it knows. If the agent lacks its choice, any allowed will do."""
+
+    def __init__(self, simulator: Simulator, options: Sequence[Option]) -> None:
+        self.worlds, self.names = simulator.worlds, option_names(options)
 
     def advise(self, questions: Questions) -> Advice:
-        heights = self.worlds["player"]["y"]
-        odds = [option_odds(player, heights[player.world]) for player in questions.players]
-        weights = np.array([[each[name] for name in OPTION_NAMES] for each in odds], np.float32)
+        heights = self.worlds["player"]["y"][_worlds_of(questions, len(self.worlds))]
+        odds = map(option_odds, questions.players, heights)
+        weights = np.array([[each[name] for name in self.names] for each in odds], np.float32)
+        allowed = np.ones_like(weights) if questions.masks is None else questions.masks
+        weights *= allowed
+        weights += allowed * ~weights.any(axis=1, keepdims=True)
         return Advice(weights / weights.sum(axis=1, keepdims=True))
 
 
-def teachers(simulator: Simulator) -> dict[str, Teacher]:
-    return {
-        "meta": Planner(simulator),
-        "chop": FrameTeacher(simulator, woodcutter.advise, len(woodcutting.MACROS)),
-        "mine": FrameTeacher(simulator, miner.advise, mining.ACTIONS),
-    }
+def _worlds_of(questions: Questions, count: int) -> NDArray[np.int64]:
+    worlds = [player.world for player in questions.players]
+    if not all(0 <= world < count for world in worlds):
+        raise OreboundError(f"the teacher's simulator has {count} worlds; it was asked of {worlds}")
+    return np.array(worlds, np.int64)
+
+
+def teachers(simulator: Simulator, options: Sequence[Option] = OPTIONS) -> dict[str, Teacher]:
+    frame_teachers = {name: FrameTeacher(simulator, name) for name in _KERNELS}
+    return {META: Planner(simulator, options), **frame_teachers}
 
 
 def demonstrate(simulator: Simulator, player: Player) -> Steps:
     """One run in five goes to the end. Recording is slow, and wood needs the most examples."""
     whole = player.rng.random() < 0.2
-    meta, chop, mine = teachers(simulator).values()
-    steps, answer = hierarchy(meta, chop, mine, player), None
+    steps, answer = hierarchy(teachers(simulator), player), None
     while whole or not (player.peak("stone_pickaxe") or player.ticks > 4000):
         answer = yield steps.send(answer)

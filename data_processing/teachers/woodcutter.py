@@ -30,20 +30,20 @@ def advise(
     indices: NDArray[np.int64],
     features: Scores,
     scores: Scores,
-    sights: NDArray[np.uint8],
+    segmentation: NDArray[np.uint8],
 ) -> None:
     for n in range(len(indices)):
         world = worlds[indices[n]]
-        if not _score_chops(world, scores[n], sights[n]):
+        if not _score_chops(world, scores[n], segmentation[n]):
             _score_moves(world, features[n], scores[n])
 
 
 @compiled
-def _score_chops(world: World, scores: Scores, sights: NDArray[np.uint8]) -> bool:
+def _score_chops(world: World, scores: Scores, segmentation: NDArray[np.uint8]) -> bool:
     player, found = world.player, False
     for cell in range(CELLS):
         hit = look_along(world, TURNS[cell], 20.0)
-        sights[cell] = describe(hit)
+        segmentation[cell] = describe(hit)
         across = math.hypot(hit.x + 0.5 - player.x, hit.z + 0.5 - player.z)
         if things.IS_LOG[hit.block] and hit.distance < BLOCK_REACH and across < ARMS_LENGTH:
             scores[CHOP + cell], found = -abs(TURNS[cell, 0]) / 25, True

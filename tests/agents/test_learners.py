@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -7,6 +8,7 @@ import pytest
 import torch
 from toy import ToyBackend
 
+from orebound.agents.algorithms.buffer import NO_SLOT
 from orebound.agents.algorithms.cloning import CloningSettings, Examples, clone
 from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.algorithms.policies import NetworkPolicy
@@ -38,8 +40,8 @@ def learn(program, ticks, *learners):
     runner = Runner(ToyBackend(16), program, count())
     for _ in range(ticks // 256):
         list(runner.play(256))
-        figures = [learner.learn(0) for learner in learners]
-    return figures
+        metrics = [learner.learn(0) for learner in learners]
+    return metrics
 
 
 def mean_return(program):
@@ -50,23 +52,22 @@ def test_ppo_learns_from_frames():
     """An attack costs half a log, so it pays only while the lamp is on."""
 
     def score(player):
-        return 2 * player.reward - player.memory
+        return 2 * player.reward - player.memory[Counter]["attacks"]
 
     def program(policy, player):
-        player.memory = 0
         while True:
             attacks = yield Ask(policy)
-            player.memory += attacks
+            player.memory[Counter]["attacks"] += attacks
             yield [WAIT, ATTACK][attacks]
 
     network = chop_network()
     network.policy = torch.nn.Linear(64, 2)
     ppo = PPO(network, replace(FAST, learning_rate=1e-3, epochs=2), join_cluster(), score)
-    [figures] = learn(partial(program, ppo), 2560, ppo)
+    [metrics] = learn(partial(program, ppo), 2560, ppo)
     frames = torch.zeros(2, 64, 64, 3, dtype=torch.uint8)
     frames[1, 16:48, 16:48] = 255
     assert network(frames, None)[0].softmax(1).diagonal().min() > 0.85
-    assert figures.keys() >= {"kl", "clip_fraction", "entropy", "explained_variance"}
+    assert metrics.keys() >= {"kl", "clip_fraction", "entropy", "explained_variance"}
 
 
 def test_two_levels_learn_at_once_under_a_mask():
@@ -104,9 +105,12 @@ def test_only_death_is_not_bootstrapped(last, next_value):
             yield step
 
     list(Runner(ToyBackend(1), program, [0]).play())
-    first, second = ppo.trajectories.take()
-    assert (first.ticks, first.next_value, first.is_last) == (4, 7, False)
-    assert (second.next_value, second.is_last) == (next_value, True)
+    first, second = ppo.buffer.trajectories()
+    assert ppo.buffer["following"][[first, second]].tolist() == [second, NO_SLOT]
+    assert (ppo.buffer["ticks"][first], ppo.buffer["final_values"][second]) == (4, next_value)
+    targets = 0.5 * 7 + 0.5 * 0.95 * (0.5 * next_value - 7), 0.5 * next_value
+    assert ppo.learn(1)["value_loss"] > 0
+    assert ppo.buffer["returns"][:2].tolist() == pytest.approx(targets)
 
 
 def test_a_truncation_is_bootstrapped_from_the_final_observation():
@@ -118,8 +122,8 @@ def test_a_truncation_is_bootstrapped_from_the_final_observation():
         yield macro(99)
 
     list(Runner(ToyBackend(1), program, [0]).play())
-    [decision] = ppo.trajectories.take()
-    assert decision.next_value == pytest.approx(network(None, torch.tensor([[50.0]]))[1].item())
+    [value] = ppo.buffer["final_values"][ppo.buffer.trajectories()]
+    assert value == pytest.approx(network(None, torch.tensor([[50.0]]))[1].item())
 
 
 @pytest.mark.parametrize(
@@ -143,11 +147,11 @@ def test_half_of_a_minibatch_is_mirrored_with_its_actions():
     ppo = PPO(chop_network(), FAST, join_cluster(), mirror_image=MIRROR_IMAGE)
     frames = torch.zeros(8, 64, 64, 3, dtype=torch.uint8)
     frames[:, :, 0] = 255
-    batch = {"frame": frames, "action": torch.arange(8) // 2}
-    part = ppo._minibatch(batch, torch.arange(8))
-    assert part["action"].tolist() == [1, 0, 0, 1, 2, 2, 3, 3]
-    assert part["frame"][:, 0, -1, 0].tolist() == [255, 0] * 4
-    assert not frames[:, :, -1].any()
+    ppo.buffer.put(np.arange(8), {"frames": frames.numpy(), "actions": np.arange(8) // 2})
+    part = ppo._minibatch(np.arange(8)[None])
+    assert part["actions"].tolist() == [1, 0, 0, 1, 2, 2, 3, 3]
+    assert part["frames"][:, 0, -1, 0].tolist() == [255, 0] * 4
+    assert not ppo.buffer["frames"][:, :, -1].any()
     for action, image in zip(MACROS, MIRROR_IMAGE):
         assert (action[:, YAW] == -MACROS[image][:, YAW]).all()
 

@@ -64,7 +64,7 @@ def test_a_stopped_run_has_an_agent_and_resumes(tmp_path, opened, error):
     with pytest.raises(type(error)):
         train(PLAN, tmp_path, fail_after(1500, error))
     assert not load_agent(tmp_path).origin.finished
-    assert RunFolder(tmp_path).checkpoint()["optimizers"]["chop/chop"]["state"]
+    assert RunFolder(tmp_path).checkpoint()["learners"]["chop/chop"]["optimizer"]["state"]
     with pytest.raises(OreboundError, match="seed 0, not 5"):
         train(replace(PLAN, seed=5), tmp_path, Session())
     train(PLAN, tmp_path, Session())
@@ -153,8 +153,8 @@ def test_a_card_may_be_saved_by_any_editor_but_not_by_a_newer_version(tmp_path, 
     text = card.read_text()
     card.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     assert load_agent(tmp_path).settings == PLAN.settings
-    card.write_text(json.dumps(json.loads(text) | {"version": 2}))
-    with pytest.raises(OreboundError, match="format version 2"):
+    card.write_text(json.dumps(json.loads(text) | {"version": 3}))
+    with pytest.raises(OreboundError, match="format version 3"):
         load_agent(tmp_path)
 
 

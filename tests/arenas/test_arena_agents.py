@@ -9,7 +9,6 @@ import torch
 
 from orebound.agents import Agent, load_agent
 from orebound.agents.agent import PRETRAINED
-from orebound.agents.algorithms.replay import Replay
 from orebound.agents.networks import encoders
 from orebound.agents.training.loop import Session, train
 from orebound.agents.training.runs import Plan
@@ -17,7 +16,6 @@ from orebound.arena.files import arena_task
 from orebound.backends import open_backend
 from orebound.utility.cli import main
 from orebound.wrappers.diving import dive_by_script
-from orebound.wrappers.programs import Questions
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.zombies import fight_by_script, spin
 
@@ -36,23 +34,6 @@ def mean(name, task, program, episodes=2):
     with closing(open_backend(task, episodes, "sim", threads=1)) as backend:
         played = list(Runner(backend, program, range(episodes)).play())
     return np.mean([each.measures.get(name, 0) if name else each.reward for each in played])
-
-
-def test_replay_links_each_state_to_the_next_of_its_own_world():
-    replay, players = Replay(5), [SimpleNamespace(world=n, reward=0) for n in range(2)]
-    for step in range(3):
-        replay.add(Questions(players, None, np.array([[step], [10 + step]]), None), [step] * 2)
-        players[1].reward += 1 + step
-    replay.end(players[0], died=False)
-    replay.end(players[1], died=True)
-    now, after = replay.transitions(replay.ready())
-    rows = zip(now["features"].flat, now["reward"], now["died"], after["features"].flat)
-    assert sorted(rows) == [
-        (1, 0, False, 2),
-        (10, 1, False, 11),
-        (11, 2, False, 12),
-        (12, 3, True, 12),
-    ]
 
 
 def test_dqn_learns_a_task_file_from_the_command_line(tmp_path, capsys):

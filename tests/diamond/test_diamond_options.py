@@ -7,6 +7,7 @@ from orebound.sim.rules.aim import gaze
 from orebound.wrappers.diamond import crafting, hierarchy, mining, woodcutting
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.pointing import GRID, cell_turns
+from orebound.wrappers.options import option_mask
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Ask
 
@@ -18,11 +19,7 @@ SHAFT = ROCK, ["air", 0, 10, 0, 0, 11, 0]
 def play(game, *options, answers=()):
     """Runs options one after another. Each ask gets the next answer; the last ends the play."""
     player, answers = Player(game.sim.task, 0, 0), list(answers)
-    player.memory, player.inventory, player.peaks = (
-        Memory(),
-        game.last.inventory[0],
-        game.last.peaks[0],
-    )
+    player.inventory, player.peaks = game.last.inventory[0], game.last.peaks[0]
     for option in options:
         steps, answer = option(player), None
         while (request := next_request(steps, answer)) is not None:
@@ -49,7 +46,7 @@ def make(item):
 
 
 def mine(descending):
-    return lambda player: mining.mine(None, descending, player)
+    return lambda player: mining.mine(descending, None, player)
 
 
 @pytest.mark.parametrize("boxes", [(), TUNNEL, SHAFT], ids=["open", "tunnel", "walled in"])
@@ -75,10 +72,12 @@ def test_smelts_and_crafts_anywhere_and_takes_its_stations_back(boxes):
 
 def test_only_what_the_game_would_refuse_is_masked():
     player = play(Sandbox(inventory={"planks": 3, "stick": 2, "cobblestone": 8}))
-    allowed = set(np.array(hierarchy.OPTION_NAMES)[hierarchy.allowed(player)])
+    allowed = set(np.array(hierarchy.OPTION_NAMES)[option_mask(hierarchy.OPTIONS, player)])
     assert allowed == {"gather_wood", "descend", "tunnel", "stick"}
-    player.memory.stations["crafting_table"] = (0, 0)
-    allowed = set(np.array(hierarchy.OPTION_NAMES)[hierarchy.allowed(player)]) - allowed
+    player.memory[Memory].stations["crafting_table"] = (0, 0)
+    allowed = (
+        set(np.array(hierarchy.OPTION_NAMES)[option_mask(hierarchy.OPTIONS, player)]) - allowed
+    )
     assert allowed == {"wooden_pickaxe", "stone_pickaxe", "furnace"}
 
 

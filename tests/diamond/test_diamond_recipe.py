@@ -22,7 +22,7 @@ from orebound.macro import chain, macro
 from orebound.sim.backend import Simulator
 from orebound.task import TASKS
 from orebound.wrappers.diamond import hierarchy
-from orebound.wrappers.diamond.pointing import CELLS, GRID, SIGHTS
+from orebound.wrappers.diamond.pointing import CELL_CLASSES, CELLS, GRID
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Ask, Questions
 from orebound.wrappers.runner import Runner
@@ -61,7 +61,7 @@ def test_dagger_teaches_the_pointer_to_point():
             frame[4 * row : 4 * row + 4, 4 * column : 4 * column + 4, 0] = 255
         return Questions(players, frames, np.zeros((32, 1), np.float32), None), cells
 
-    student = DecisivePolicy(PointerNetwork(1, 0, 2, SIGHTS), 3, CELLS)
+    student = DecisivePolicy(PointerNetwork(1, 0, 2, CELL_CLASSES), 3, CELLS)
     learner = Dagger(
         student, Spot(), DaggerSettings(memory=500, minibatch=32, replays=2), join_cluster()
     )
@@ -81,7 +81,7 @@ def demonstration():
     ticks, inventories, chosen = [], [np.zeros(18, np.int16)], {name: {} for name in policies}
 
     def watched(player):
-        steps, answer = hierarchy.hierarchy(*policies.values(), player), None
+        steps, answer = hierarchy.hierarchy(policies, player), None
         while True:
             request, answer = steps.send(answer), None
             if isinstance(request, Ask):

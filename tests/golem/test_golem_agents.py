@@ -5,7 +5,7 @@ import pytest
 from benchmarks.golem import play, teach
 from orebound.agents import load_agent
 from orebound.agents.agent import PRETRAINED, Agent, Origin
-from orebound.agents.algorithms.tables import Memory, Sample, Table
+from orebound.agents.algorithms.tables import Sample, SampleTable, ValueTable
 from orebound.agents.algorithms.two_tables import LastMap, TwoTables
 from orebound.agents.evaluation.scoring import Trial, evaluate
 from orebound.agents.recipes.qtable import Settings
@@ -49,7 +49,7 @@ def test_what_is_hidden_changes_nothing_that_the_network_sees():
 
 
 def test_values_blend_reward_with_return_and_current_with_previous():
-    previous, current = Memory(), Table()
+    previous, current = SampleTable(), ValueTable()
     previous.merge([(KEY, Sample(0, 10, 20)), (KEY, Sample(0, 30, 80)), (KEY, Sample(1, 5, 5))])
     current.add(KEY, Sample(0, -100, -100))
     current.add(KEY, Sample(2, 7, 7))
@@ -62,7 +62,7 @@ def test_the_memory_file_in_both_layouts(tmp_path):
     (tmp_path / "one.txt").write_bytes(
         f"\ufeff{KEY.lower()} : (f:-10000:-10000) (B:-100:-2100.0)\r\n\r\n".encode()
     )
-    memory, again = Memory(), Memory()
+    memory, again = SampleTable(), SampleTable()
     memory.merge_file(tmp_path / "one.txt")
     lines = [f"{KEY} :", "\t(f:-10000:-10000.0)", "\t(B:-100:-2100.0)"]
     assert memory.text().splitlines() == ["# orebound memory version 1", *lines]
@@ -83,12 +83,12 @@ def test_the_memory_file_in_both_layouts(tmp_path):
 def test_a_bad_memory_file(tmp_path, text, message):
     (tmp_path / "memory.txt").write_text(text)
     with pytest.raises(OreboundError, match=message):
-        Memory().merge_file(tmp_path / "memory.txt")
+        SampleTable().merge_file(tmp_path / "memory.txt")
 
 
 def test_the_tables_master_maps_and_si_factor_matters():
     def lessons(settings):
-        return [teach(GOLEM, random_map(seed), Memory(), settings, seed) for seed in range(3)]
+        return [teach(GOLEM, random_map(seed), SampleTable(), settings, seed) for seed in range(3)]
 
     usual = lessons(Settings())
     assert all(each.mastered and each.success >= 0.9 for each in usual)

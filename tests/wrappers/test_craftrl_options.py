@@ -48,14 +48,14 @@ def test_each_option_does_its_job(options, kit, gained, held):
     simulator = Sandbox().sim
     scene = Scene.from_options({"boxes": [FLOOR], "position": (0.5, 10, 0.5), "inventory": kit})
     simulator.reset = partial(simulator.reset, scene=scene)
-    programs = craftrl.options(Attacker())
+    named = {option.name: option for option in craftrl.OPTIONS}
     players = []
 
     def program(player):
         players.append(player)
         yield craftrl.LOOK_DOWN
         for name in options:
-            yield from programs[name](player)
+            yield from named[name].run(player, {"chop": Attacker()})
 
     list(Runner(simulator, program, [0]).play())
     assert players[0].count(gained) > 0

@@ -17,7 +17,7 @@ _PLACES = [(pitch, turn) for pitch in (55, 40, 20) for turn in (180, 0, 90, -90)
 _COMMANDS = {None: "craft", "crafting_table": "nearbyCraft", "furnace": "nearbySmelt"}
 
 
-def can_make(player: Player, item: str) -> bool:
+def can_make(item: str, player: Player) -> bool:
     """Whether the game would allow it, once the table or furnace is placed."""
     recipe = RECIPES[item]
     stocked = all(player.count(part) >= amount for part, amount in recipe.ingredients.items())
@@ -25,7 +25,7 @@ def can_make(player: Player, item: str) -> bool:
 
 
 def owned(player: Player, item: str) -> int:
-    return player.count(item) + (item in player.memory.stations)
+    return player.count(item) + (item in player.memory[Memory].stations)
 
 
 def make(item: str, player: Player) -> Steps:
@@ -36,15 +36,19 @@ def make(item: str, player: Player) -> Steps:
             return
         yield chain(macro(1, **{_COMMANDS[station]: item}), SETTLE)
         if player.count(item) > before:
-            player.memory.carried = 0  # the ingredients are gone, and that is progress too
+            player.memory[Memory].carried = 0  # the ingredients are gone, and that is progress too
             return
     if station == "crafting_table":  # it is out of reach or gone
         yield from pack_up(player)
 
 
+def can_light_up(player: Player) -> bool:
+    return player.count("torch") > 0 or can_make("torch", player)
+
+
 def light_up(player: Player) -> Steps:
     """Put a torch at the player's feet."""
-    memory: Memory = player.memory
+    memory = player.memory[Memory]
     if not player.count("torch"):
         yield from make("torch", player)
     yield chain(memory.look(90, memory.yaw), macro(place="torch"), SETTLE)
@@ -53,7 +57,7 @@ def light_up(player: Player) -> Steps:
 
 def pack_up(player: Player) -> Steps:
     """Take back what was placed, and face the old way."""
-    memory: Memory = player.memory
+    memory = player.memory[Memory]
     while memory.stations:
         station, view = memory.stations.popitem()
         tool = best_pickaxe(player.count) if station == "furnace" else "none"
@@ -72,7 +76,7 @@ def pack_up(player: Player) -> Steps:
 
 def _face(station: str, player: Player) -> Steps:
     """Look at the station, placing it first if need be. Returns whether that worked."""
-    memory: Memory = player.memory
+    memory = player.memory[Memory]
     if station in memory.stations:
         yield memory.look(*memory.stations[station])
         return True

@@ -1,14 +1,36 @@
 """The whole agent: its options, and what the meta-controller knows when it picks one."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from orebound.wrappers.diamond import crafting, mining, woodcutting
 from orebound.wrappers.diamond.memory import Memory
+from orebound.wrappers.options import Option, OptionSteps, choose_options, option_names
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Ask, Features, Mask, Policy, Program, Steps, choose_options
+from orebound.wrappers.programs import Features, Policy, Program, Steps
+
+
+def _moving(name: str, move: Callable[..., Steps], *policies: str) -> Option:
+    """An option that first takes back the table and the furnace."""
+
+    def program(*arguments: Any) -> OptionSteps:
+        yield crafting.pack_up(arguments[-1])
+        yield from move(*arguments)
+
+    return Option(name, program, policies=policies)
+
+
+def _on_the_spot(name: str, work: Program, can_start: Callable[[Player], bool]) -> Option:
+    """A short option that is never cut in two: it would lose track of what it has placed."""
+
+    def program(player: Player) -> OptionSteps:
+        yield work(player)
+
+    return Option(name, program, can_start)
+
 
 MADE = (
     "planks",
@@ -20,7 +42,18 @@ MADE = (
     "iron_ingot",
     "iron_pickaxe",
 )
-OPTION_NAMES = ("gather_wood", "descend", "tunnel", "light_up", *MADE)
+# Only what the game itself would refuse may not start: making a thing without its ingredients.
+OPTIONS = (
+    _moving("gather_wood", woodcutting.gather_wood, "chop"),
+    _moving("descend", partial(mining.mine, True), "mine"),
+    _moving("tunnel", partial(mining.mine, False), "mine"),
+    _on_the_spot("light_up", crafting.light_up, crafting.can_light_up),
+    *(
+        _on_the_spot(item, partial(crafting.make, item), partial(crafting.can_make, item))
+        for item in MADE
+    ),
+)
+OPTION_NAMES = option_names(OPTIONS)
 
 # Each count is shown as the steps that it has passed, since recipes turn on exact amounts.
 _STEPS = {
@@ -71,45 +104,17 @@ def counts_of(player: Player) -> dict[str, int]:
 
 
 def player_features(player: Player) -> Features:
-    player.memory.stalled(player)
-    return meta_features(counts_of(player), player.ticks, player.memory)
+    player.memory[Memory].stalled(player)
+    return meta_features(counts_of(player), player.ticks, player.memory[Memory])
 
 
-def allowed(player: Player) -> Mask:
-    """Only what the game itself would refuse is masked: making a thing without its ingredients."""
-    has_light = player.count("torch") > 0 or crafting.can_make(player, "torch")
-    return np.array(
-        [True, True, True, has_light, *(crafting.can_make(player, item) for item in MADE)]
-    )
-
-
-def options(chopper: Policy, miner: Policy) -> dict[str, Program]:
-    moves = (
-        partial(woodcutting.gather_wood, chopper),
-        partial(mining.mine, miner, True),
-        partial(mining.mine, miner, False),
-    )
-    programs: list[Program] = [partial(_moving, move) for move in moves]
-    programs += [crafting.light_up, *(partial(crafting.make, item) for item in MADE)]
-    return dict(zip(OPTION_NAMES, programs))
-
-
-def _moving(move: Program, player: Player) -> Steps:
-    yield from crafting.pack_up(player)
-    yield from move(player)
-
-
-def hierarchy(meta: Policy, chopper: Policy, miner: Policy, player: Player) -> Steps:
-    player.memory = Memory()
-
-    def ask(player: Player) -> Ask:
-        return Ask(meta, player_features(player), allowed(player))
-
-    yield from choose_options(player, ask, options(chopper, miner))
+def hierarchy(
+    policies: Mapping[str, Policy], player: Player, options: Sequence[Option] = OPTIONS
+) -> Steps:
+    return choose_options(options, policies, player_features, player)
 
 
 def woodcutter(chopper: Policy, ticks: int, player: Player) -> Steps:
     """The chop policy alone, as it is trained."""
-    player.memory = Memory()
     while player.ticks < ticks:
         yield from woodcutting.gather_wood(chopper, player)

@@ -115,27 +115,33 @@ def remember(memory: Memory, action: int) -> None:
         memory.digs = memory.digs + 1 if action == DIG else 0
 
 
-def mine(policy: Policy, descending: bool, player: Player) -> Steps:
+def mine(descending: bool, policy: Policy, player: Player) -> Steps:
     """Digs for a while, or until the bottom."""
-    memory: Memory = player.memory
+    memory = player.memory[Memory]
     axis = round(memory.yaw / 90) * 90
     yield memory.look(home_pitch(descending), axis, sneak=not descending)
     if player.peak("stone_pickaxe"):
         yield _SHUT_BEHIND[descending]  # against monsters
     start = player.ticks
-    while player.ticks < start + OPTION_TICKS:
+    try:
+        yield from _dig(policy, descending, player, start + OPTION_TICKS)
+    finally:  # it may be interrupted
+        memory.descent_ticks += descending * (player.ticks - start)
+
+
+def _dig(policy: Policy, descending: bool, player: Player, end: int) -> Steps:
+    memory = player.memory[Memory]
+    while player.ticks < end:
         tools = pickaxes(player.count)
         action = yield Ask(
             policy, features(memory, descending, player.count, memory.stalled(player))
         )
         remember(memory, action)
-        yield macros(descending, *tools)[action]
         if action == LEVEL_OUT:
             memory.pitch = TUNNEL_PITCH
             memory.levellings += descending
-            break
-        if best_pickaxe(player.count) != tools[1] or (
-            tools[1] == "wooden_pickaxe" and player.count("cobblestone") >= 3
-        ):
-            break  # the meta-controller has something new to weigh
-    memory.descent_ticks += descending * (player.ticks - start)
+        yield macros(descending, *tools)[action]
+        if action == LEVEL_OUT or best_pickaxe(player.count) != tools[1]:
+            return  # the meta-controller has something new to weigh
+        if tools[1] == "wooden_pickaxe" and player.count("cobblestone") >= 3:
+            return

@@ -10,7 +10,7 @@ from orebound.game.view import HALF_VIEW
 GRID = 16
 CELLS = GRID * GRID
 HEADINGS = GRID - 1  # the lines between columns; the middle one is straight ahead
-SIGHTS = 27  # what a teacher may say that a cell shows: nine kinds of block at three ranges
+CELL_CLASSES = 27  # what a teacher may say that a cell shows: nine kinds of block at three ranges
 
 
 def cell_turns(pitch: float) -> NDArray[np.float64]:

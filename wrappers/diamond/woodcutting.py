@@ -69,7 +69,7 @@ def remember(memory: Memory, action: int) -> None:
 
 def gather_wood(policy: Policy, player: Player) -> Steps:
     """Ends at the next log, or after a while."""
-    memory: Memory = player.memory
+    memory = player.memory[Memory]
     yield memory.look(PITCH, memory.yaw)
     logs, end = player.count("log"), player.ticks + OPTION_TICKS
     while player.count("log") <= logs and player.ticks < end:
