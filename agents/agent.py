@@ -113,7 +113,8 @@ class Agent:
             recipe = find_recipe(self.task, self.recipe_name)
             self.recipe = recipe.with_options(_options(recipe, state["options"]))
             device = next(self.networks.parameters()).device
-            self.networks.update(nn.ModuleDict(self.recipe.networks(self.settings)).to(device))
+            self.networks.update(self.recipe.networks(self.settings))
+            self.networks.to(device)
         self.networks.load_state_dict(state["weights"])
 
     def save(self, folder: Path) -> None:

@@ -10,7 +10,7 @@ from orebound.agents.algorithms.two_tables import LastMap
 from orebound.golem.maps import parse_map
 
 # Version 1 named no options. These were each recipe's in order, with the networks they asked.
-_OPTIONS = {
+_OPTIONS: dict[str, dict[str, list[str]]] = {
     "diamond": {"gather_wood": ["chop"], "descend": ["mine"], "tunnel": ["mine"]}
     | {name: [] for name in ("light_up", "planks", "stick", "crafting_table", "wooden_pickaxe")}
     | {name: [] for name in ("stone_pickaxe", "furnace", "iron_ingot", "iron_pickaxe")},

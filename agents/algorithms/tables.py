@@ -69,9 +69,9 @@ class ArrayModule(nn.Module):
         for name, array in self.arrays().items():
             destination[prefix + name] = torch.from_numpy(array)
 
-    def _load_from_state_dict(self, state: Any, prefix: str, *unused: Any, **others: Any) -> None:
-        own = [name for name in state if name.startswith(prefix)]
-        self.restore(**{name.removeprefix(prefix): state[name].cpu().numpy() for name in own})
+    def _load_from_state_dict(self, state_dict: Any, prefix: str, *_: Any, **__: Any) -> None:
+        own = [name for name in state_dict if name.startswith(prefix)]
+        self.restore(**{name.removeprefix(prefix): state_dict[name].cpu().numpy() for name in own})
 
 
 @registered

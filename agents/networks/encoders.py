@@ -37,8 +37,8 @@ class ArenaEncoder(FrameEncoder):
     def __init__(
         self, convolutions: Sequence[tuple[int, int, int]], side: int = 84, pool: bool = False
     ) -> None:
-        super().__init__(convolutions, side)
-        self.side = checked_side(side)
+        super().__init__(convolutions, checked_side(side))
+        self.side = side
         if pool:
             for place in range(len(self.layers), 0, -2):
                 self.layers.insert(place, nn.MaxPool2d(2))

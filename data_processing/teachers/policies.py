@@ -38,7 +38,7 @@ class FrameTeacher(Teacher):
         if features.shape != (len(indices), width):
             raise OreboundError(
                 f"the {self.name} teacher needs {width} features for each of {len(indices)} "
-                f"players, not an array of shape {np.shape(questions.features)}"
+                f"players, not an array of shape {features.shape}"
             )
         scores = np.full((len(indices), actions), NEVER, np.float32)
         segmentation = np.empty((len(indices), CELLS), np.uint8)

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import pytest
 from sandbox import Sandbox, block
@@ -113,3 +116,20 @@ def test_the_tunnel_stops_at_an_edge_and_lava_is_walled_off():
     play(game, mine(False), answers=[mining.DIG] * 4 + [mining.WALL_OFF_RIGHT])
     assert game.do(200).player["health"] == 20
     assert "flowing_lava" not in game.sim.blocks(0, (0, 10, -5), (0, 11, 0))
+
+
+def test_an_interrupted_option_leaves_the_memory_true():
+    kit = {"stone_pickaxe": 1, "crafting_table": 1, "cobblestone": 8}
+    game = Sandbox(*SHAFT, inventory=kit).do(2)
+    named = {each.name: replace(each, should_stop=lambda _: True) for each in hierarchy.OPTIONS}
+    furnace, descend = (
+        partial(named[name].run, policies={"mine": None}) for name in ("furnace", "descend")
+    )
+    player = play(game, furnace, descend, descend)  # the first only packs up, the second looks
+    memory = player.memory[Memory]
+    assert (game.owned["furnace"], game.owned["crafting_table"], memory.stations) == (1, 1, {})
+    assert (memory.pitch, memory.yaw % 360) == (game.player["pitch"], game.player["yaw"] % 360)
+
+    later = replace(named["descend"], should_stop=lambda player: player.ticks > 40)
+    player = play(game, partial(later.run, policies={"mine": None}), answers=[mining.DIG] * 9)
+    assert 30 < player.memory[Memory].descent_ticks < player.ticks < 80

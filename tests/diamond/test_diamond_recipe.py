@@ -7,7 +7,7 @@ import torch
 
 from orebound.agents import load_agent
 from orebound.agents.agent import PRETRAINED
-from orebound.agents.algorithms.cloning import CloningSettings
+from orebound.agents.algorithms.cloning import CloningSettings, Examples, relabelled
 from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
 from orebound.agents.algorithms.decisive import DecisivePolicy
@@ -18,11 +18,13 @@ from orebound.agents.training.runs import Plan
 from orebound.data_processing import hindsight
 from orebound.data_processing.run import Run
 from orebound.data_processing.teachers.policies import teachers
+from orebound.errors import OreboundError
 from orebound.macro import chain, macro
 from orebound.sim.backend import Simulator
 from orebound.task import TASKS
 from orebound.wrappers.diamond import hierarchy
 from orebound.wrappers.diamond.pointing import CELL_CLASSES, CELLS, GRID
+from orebound.wrappers.options import Option
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Ask, Questions
 from orebound.wrappers.runner import Runner
@@ -147,3 +149,36 @@ def assert_nudged(networks, training):
     for name, network in networks.items():
         before, after = next(network.parameters()), next(training.networks[name].parameters())
         assert 0 < (before - after).abs().mean() < 0.03, name
+
+
+@pytest.mark.parametrize("name", ["chop", "mine"])
+@pytest.mark.parametrize(
+    ("world", "features"),
+    [(0, None), (0, np.zeros((1, 2))), (0, np.zeros((0, 8))), (0, np.zeros(4)), (1, 0), (-1, 0)],
+)
+def test_a_teacher_checks_what_it_hands_to_its_kernel(name, world, features):
+    questions = Questions([Player(DIAMOND, world, 0)], None, features, None)
+    with pytest.raises(OreboundError, match="worlds" if world else "features for each"):
+        teachers(Simulator(DIAMOND))[name].advise(questions)
+
+
+def test_the_planner_and_the_labels_cope_with_other_options():
+    rest, (gather_wood, descend, *_) = Option("rest", None), hierarchy.OPTIONS
+    simulator, questions = Simulator(DIAMOND), Questions([Player(DIAMOND, 0, 0)], *[None] * 3)
+    for options, odds in ([rest, gather_wood], [0, 1]), ([rest, descend], [0.5, 0.5]):
+        advice = teachers(simulator, options)["meta"].advise(questions)
+        assert advice.probabilities.tolist() == [odds]
+    examples = relabelled(Examples(np.array([0, 1, 2]), np.eye(3)), "abc", "cxa")
+    assert (examples.actions.tolist(), examples.features.argmax(1).tolist()) == ([2, 0], [0, 2])
+
+
+def test_a_new_option_needs_no_other_change(tmp_path, monkeypatch):
+    def rest(player):
+        yield macro(20)
+
+    options = Option("rest", rest), *hierarchy.OPTIONS
+    monkeypatch.setattr(diamond, "RECIPE", diamond.RECIPE.with_options(options))
+    train(Plan.default(DIAMOND, 3000, "diamond"), tmp_path, Session(tmp_path / "none"))
+    meta = load_agent(tmp_path).networks["meta"]
+    start = torch.from_numpy(hierarchy.player_features(Player(DIAMOND, 0, 0)))
+    assert options[meta(None, start[None])[0][0, :4].argmax()].name == "gather_wood"

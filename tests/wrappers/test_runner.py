@@ -105,3 +105,9 @@ def test_planks_tell_of_a_log_that_never_showed():
     player = Player(TASKS["ObtainDiamond"], 0, 0)
     player.peaks[INVENTORY_INDEX["planks"]] = 4
     assert [item for item in player.task.rewards if player.reached(item)] == ["log", "planks"]
+
+
+@pytest.mark.parametrize("mistake", [None, 3, {"attack": 1}, [macro()], wanderer(None)])
+def test_a_program_yields_only_macros_and_asks(mistake):
+    with pytest.raises(OreboundError, match="must yield a macro or an Ask"):
+        list(Runner(ToyBackend(1), lambda player: (mistake for _ in count()), [0]).play())
