@@ -1,7 +1,7 @@
 """The store of every learner: a policy's decisions, each linked to the next of its episode."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from itertools import count, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,21 +12,29 @@ from orebound.wrappers.rewards import Score, task_score
 Slots = NDArray[np.int64]
 Columns = dict[str, np.ndarray]
 NO_SLOT = -1
+_LINK = np.dtype(
+    [
+        ("worlds", np.int64),
+        ("steps", np.int64),  # earlier decisions in the episode
+        ("closed_at", np.int64),  # rises with each closing, and is 0 until then
+        ("rewards", np.float64),  # the rise of the score until then
+        ("ticks", np.int64),  # and the time
+        ("following", np.int64),  # the next decision's slot: that one is newer, and outlives it
+    ]
+)
 
 
 class SequenceBuffer:
     """Named columns, with a row for each decision. When full it `grows`, or drops the oldest.
 
-    A decision is open until the policy's next one in that episode, or the ending, closes it. Then
-    `rewards` is the rise of `score` in between, `ticks` the time, and `following` the next one's
-    slot. That one is newer, so it outlives it. `steps` counts the episode's earlier decisions.
+    A decision is open until the policy's next one in that episode, or the ending, closes it.
     """
 
     def __init__(self, capacity: int, score: Score = task_score, grows: bool = False) -> None:
         self.capacity, self._score, self._grows = capacity, score, grows
-        self.columns: Columns = {"closed_at": np.zeros(capacity, np.int64)}  # from 1; 0 while open
+        self.columns: Columns = {"links": np.zeros(capacity, _LINK)}
         self.added = 0  # a row's number is the count before it, and its slot that modulo capacity
-        self._closed = 0
+        self._closings = count(1)
         self._open: dict[
             int, tuple[int, int, float, int]
         ] = {}  # by world: number, step, score, tick
@@ -35,41 +43,36 @@ class SequenceBuffer:
         return min(self.added, self.capacity)
 
     def __getitem__(self, name: str) -> np.ndarray:
-        return self.columns[name]
+        """A column, or a field of _LINK."""
+        return self.columns[name] if name in self.columns else self.columns["links"][name]
 
     def add(self, players: Sequence[Player], **columns: np.ndarray | None) -> None:
         """A decision for each player."""
-        if self._grows and self.added + len(players) > self.capacity:
-            self._grow(2 * (self.added + len(players)))
-        numbers = range(self.added, self.added + len(players))
-        self.added += len(players)
-        steps, closing = [], []
-        for number, player in zip(numbers, players):
-            score, step = self._score(player), 0
-            if earlier := self._open.get(player.world):
-                closing.append((*earlier, score, player.ticks, number % self.capacity))
-                step = earlier[1] + 1
-            self._open[player.world] = number, step, score, player.ticks
-            steps.append(step)
-        own = {"worlds": np.array([player.world for player in players]), "steps": np.array(steps)}
-        slots = np.array(numbers) % self.capacity
-        self.put(slots, columns | own)
-        self["closed_at"][slots] = 0
-        self._close(closing)
+        first, end = self.added, self.added + len(players)
+        if self._grows and end > self.capacity:
+            kept, self.columns, self.capacity = self.columns, {}, 2 * end
+            self.put(slice(first), {name: rows[:first] for name, rows in kept.items()})
+        links = self.columns["links"]
+        for player in players:
+            slot, score = self.added % self.capacity, self._score(player)
+            step = self._close(player, score, slot)
+            links[slot] = player.world, step, 0, 0, 0, NO_SLOT
+            self._open[player.world] = self.added, step, score, player.ticks
+            self.added += 1
+        wraps = end > self.capacity
+        self.put(np.arange(first, end) % self.capacity if wraps else slice(first, end), columns)
 
-    def end(self, player: Player, **columns: Any) -> None:
-        """Close the player's open decision, with nothing to follow, and note these values in it."""
-        slot = self.open_slot(player)
-        if slot is not None:
-            self._close([(*self._open[player.world], self._score(player), player.ticks, NO_SLOT)])
-            self.put(np.array([slot]), {name: np.array([value]) for name, value in columns.items()})
-        self.forget(player)
+    def end(self, player: Player) -> None:
+        """Close the player's open decision, with nothing to follow."""
+        if player.world in self._open:
+            self._close(player, self._score(player), NO_SLOT)
+            self.forget(player)
 
     def forget(self, player: Player) -> None:
         """Leave the player's open decision open for good."""
         self._open.pop(player.world, None)
 
-    def put(self, slots: Slots, columns: Mapping[str, np.ndarray | None]) -> None:
+    def put(self, slots: Slots | slice, columns: Mapping[str, np.ndarray | None]) -> None:
         """Write these columns. A learner that needs no links may pick all its slots in this way."""
         for name, rows in columns.items():
             if rows is not None:
@@ -78,23 +81,22 @@ class SequenceBuffer:
                 self.columns[name][slots] = rows
 
     def open_slot(self, player: Player) -> int | None:
-        earlier = self._open.get(player.world)
-        return earlier[0] % self.capacity if earlier and self._holds(earlier[0]) else None
+        """In a buffer that grows."""
+        return self._open[player.world][0] if player.world in self._open else None
 
     def closed_slots(self) -> Slots:
         return np.flatnonzero(self["closed_at"])
 
     def rows(self, slots: Slots, *names: str) -> Columns:
         """Of those named columns that exist."""
-        return {name: self[name].take(slots, 0) for name in names if name in self.columns}
+        return {name: self.columns[name].take(slots, 0) for name in names if name in self.columns}
 
     def sequences(self, starts: Slots, length: int) -> Slots:
         """The slots [step, sequence] from each start on, and NO_SLOT once a sequence has ended."""
         slots = np.full((length, len(starts)), NO_SLOT)
         slots[0] = starts
-        for now, after in zip(slots, slots[1:] if self._closed else ()):
-            linked = (now != NO_SLOT) & (self["closed_at"][now] > 0)
-            after[linked] = self["following"][now[linked]]
+        for now, after in pairwise(slots):
+            after[now != NO_SLOT] = self["following"][now[now != NO_SLOT]]
         return slots
 
     def sequence_rows(self, sequences: Slots, *names: str) -> Columns:
@@ -118,21 +120,18 @@ class SequenceBuffer:
             self._open[world] = number, *earlier[1:]
         self.added = len(kept)
 
-    def _holds(self, number: int) -> bool:
-        return number >= self.added - self.capacity
-
-    def _close(self, closing: list[tuple[Any, ...]]) -> None:
-        rows = [
-            (number % self.capacity, float(score - old_score), ticks - old_ticks, following)
-            for number, _, old_score, old_ticks, score, ticks, following in closing
-            if self._holds(number)
-        ]
-        if rows:
-            slots, *outcomes = map(np.array, zip(*rows))
-            self.put(slots, dict(zip(("rewards", "ticks", "following"), outcomes)))
-            self["closed_at"][slots] = np.arange(self._closed + 1, self._closed + 1 + len(rows))
-            self._closed += len(rows)
-
-    def _grow(self, capacity: int) -> None:
-        old, self.columns, self.capacity = self.columns, {}, capacity
-        self.put(np.arange(self.added), {name: each[: self.added] for name, each in old.items()})
+    def _close(self, player: Player, score: float, following: int) -> int:
+        """Returns the count of the episode's decisions so far."""
+        if player.world not in self._open:
+            return 0
+        number, step, earlier_score, earlier_ticks = self._open[player.world]
+        if number >= self.added - self.capacity:  # else it has been overwritten
+            self.columns["links"][number % self.capacity] = (
+                player.world,
+                step,
+                next(self._closings),
+                score - earlier_score,
+                player.ticks - earlier_ticks,
+                following,
+            )
+        return step + 1

@@ -125,12 +125,13 @@ class DQN(GreedyPolicy, Learner):
     def _loss(self, slots: Slots) -> Tensor:
         following = self.buffer["following"][slots]
         died = following == NO_SLOT
-        now = self.tensors(self.buffer.rows(slots, *INPUTS, "actions", "rewards") | {"died": died})
+        outcomes = {"rewards": self.buffer["rewards"][slots].astype(np.float32), "died": died}
+        now = self.tensors(self.buffer.rows(slots, *INPUTS, "actions") | outcomes)
         after = self.tensors(self.buffer.rows(np.where(died, slots, following), *INPUTS))
         with torch.no_grad():
             values = self._target(after.get("frames"), after["features"])
             best = values.masked_fill(~after["masks"], -math.inf).amax(dim=1)
-            targets = now["rewards"].float() + self.settings.gamma * best * ~now["died"]
+            targets = now["rewards"] + self.settings.gamma * best * ~now["died"]
         values = self.network(now.get("frames"), now["features"])
         return functional.mse_loss(values.gather(1, now["actions"][:, None]).squeeze(1), targets)
 

@@ -39,7 +39,8 @@ class NetworkPolicy(Policy):
         if self.state_size:
             blank = np.zeros(self.state_size, np.float32)
             states = np.array([player.states.get(self, blank) for player in questions.players])
-        return dict(zip(INPUTS, (questions.frames, questions.features, questions.masks, states)))
+        _, frames, features, masks = questions
+        return {"frames": frames, "features": features, "masks": masks, "states": states}
 
     @torch.inference_mode()
     def assess(self, questions: Questions) -> tuple[Floats, Floats]:

@@ -70,33 +70,32 @@ class PPO(Learner):
         if mirror_image and self.state_size:
             raise OreboundError("a recurrent network's state has no mirror image")
         self.buffer = SequenceBuffer(settings.minibatch, score, grows=True)
+        self.buffer.columns["final_values"] = np.zeros(settings.minibatch)
         self._final_features = final_features
         self._mirror_image = mirror_image
 
     def __call__(self, questions: Questions) -> Sequence[int]:
-        inputs = self.inputs(questions)
+        inputs = self.inputs(questions)  # with the states as they are before the decision
         log_probabilities, values = self.assess(questions)
         actions = self.choose(questions, log_probabilities)
         chosen = log_probabilities[np.arange(len(actions)), actions]
         self.buffer.add(
-            questions.players,
-            **inputs,
-            actions=actions,
-            log_probabilities=chosen,
-            values=values,
-            final_values=np.zeros_like(values),
+            questions.players, **inputs, actions=actions, log_probabilities=chosen, values=values
         )
         return actions.tolist()
 
     def episode_ended(self, player: Player, ending: Ending, look: Callable[[], Frames]) -> None:
-        slot = self.buffer.open_slot(player)
-        if slot is None or ending == Ending.TERMINATED:
-            return self.buffer.end(player)
-        features = self.buffer.rows(np.array([slot]), "features").get("features")
-        if self._final_features:
-            features = self._final_features(player)[None]
-        final = Questions([player], look()[None] if self.sees else None, features, None)
-        self.buffer.end(player, final_values=self.assess(final)[1].item())
+        if (slot := self.buffer.open_slot(player)) is None:
+            return
+        value = 0.0
+        if ending != Ending.TERMINATED:
+            features = self.buffer.rows(np.array([slot]), "features").get("features")
+            if self._final_features:
+                features = self._final_features(player)[None]
+            final = Questions([player], look()[None] if self.sees else None, features, None)
+            value = self.assess(final)[1].item()
+        self.buffer["final_values"][slot] = value
+        self.buffer.end(player)
 
     def learn(self, progress: float) -> dict[str, float]:
         settings, buffer = self.settings, self.buffer
@@ -151,7 +150,9 @@ class PPO(Learner):
 
     def _sequences(self, slots: Slots, goes_on: np.ndarray) -> Slots:
         """The slots as [step, sequence]. Without memory, each decision stands alone."""
-        length = self.settings.sequence_length if self.state_size else 1
+        if not self.state_size:
+            return slots[None]
+        length = self.settings.sequence_length
         steps = self.buffer["steps"][slots] % length
         starts = (steps == 0) | ~np.roll(goes_on, 1)
         sequences = self.buffer.sequences(slots[starts], length)

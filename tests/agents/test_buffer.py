@@ -58,5 +58,5 @@ def test_an_open_decision_outlasts_an_update():
     buffer.keep_only_open()
     both[1].reward, both[1].ticks = 5, 7
     buffer.add(both[1:], states=np.array([12]))
-    rows = buffer.rows(buffer.trajectories(), "states", "rewards", "ticks", "steps")
-    assert [each.tolist() for each in rows.values()] == [[11], [5], [7], [1]]
+    [slot] = buffer.trajectories()
+    assert [buffer[name][slot] for name in ("states", "rewards", "ticks", "steps")] == [11, 5, 7, 1]

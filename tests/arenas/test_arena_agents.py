@@ -10,6 +10,7 @@ import torch
 from orebound.agents import Agent, load_agent
 from orebound.agents.agent import PRETRAINED
 from orebound.agents.networks import encoders
+from orebound.agents.settings import validated
 from orebound.agents.training.loop import Session, train
 from orebound.agents.training.runs import Plan
 from orebound.arena.files import arena_task
@@ -86,6 +87,59 @@ def test_every_recipe_trains_saves_and_plays(tmp_path, monkeypatch, name, recipe
     assert any(not torch.equal(each, untrained[key]) for key, each in agent.weights().items())
     assert training.samples == plan.steps
     assert mean("steps", task, agent.program()) == 8
+
+
+def trained_and_untrained(folder, task, recipe, steps, **changes):
+    plan = Plan.default(task, steps, recipe)
+    settings = validated(plan.settings, changes)
+    trained = train(replace(plan, settings=settings), folder, Session()).agent
+    torch.manual_seed(plan.seed)
+    return trained, Agent(task.reference, recipe, settings, trained.origin)
+
+
+@pytest.mark.parametrize(
+    ("name", "length", "recipe", "steps", "changes", "gain"),
+    [
+        ("zombies", 60, "hunter", 70_000, {"teacher": {"decisions": 1024, "minibatch": 256}}, 1.7),
+        (
+            "diving-harmful",
+            40,
+            "diver",
+            150_000,
+            {"meta": {"decisions": 256, "minibatch": 64}},
+            1.25,
+        ),
+    ],
+)
+def test_our_recipes_raise_the_return(tmp_path, name, length, recipe, steps, changes, gain):
+    task = arena_task(name, {"endings.steps": length})
+    agents = trained_and_untrained(tmp_path, task, recipe, steps, worlds=16, **changes)
+    after, before = (mean(None, task, each.program(), 32) for each in agents)
+    assert after > gain * before > 0
+
+
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_ppo_learns_a_task_file(tmp_path, recurrent):
+    (tmp_path / "corridor.toml").write_text(CORRIDOR)
+    task, ppo = (
+        arena_task(str(tmp_path / "corridor.toml")),
+        {"decisions": 128, "learning_rate": 0.01},
+    )
+    _, untrained = trained_and_untrained(
+        tmp_path, task, "ppo", 10_000, ppo=ppo, network={"hidden": [16]}, recurrent=recurrent
+    )
+    after, before = (mean(None, task, x.program(), 16) for x in (load_agent(tmp_path), untrained))
+    assert after > 0.6 and before < 0
+
+
+def test_the_autoencoder_learns_to_redraw_frames(tmp_path):
+    task = arena_task("zombies", {"endings.steps": 20})
+    agents = trained_and_untrained(tmp_path, task, "autoencoder", 1500, dqn={"warm_up": 1000})
+    with closing(open_backend(task, 8, "sim", threads=1)) as backend:
+        backend.reset(range(8), range(8))
+        frames = torch.from_numpy(backend.frames(range(8)))
+    after, before = (each.networks["q"].encoder.loss(frames) for each in agents)
+    assert after < 0.3 * before
 
 
 def test_the_shipped_fighter_nears_the_script_and_doubles_spinning():

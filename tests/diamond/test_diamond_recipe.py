@@ -6,11 +6,11 @@ import pytest
 import torch
 
 from orebound.agents import load_agent
-from orebound.agents.agent import PRETRAINED
 from orebound.agents.algorithms.cloning import CloningSettings, Examples, relabelled
 from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
 from orebound.agents.algorithms.decisive import DecisivePolicy
+from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.networks.pointer import PointerNetwork
 from orebound.agents.recipes import diamond
 from orebound.agents.training.loop import Session, train
@@ -21,6 +21,7 @@ from orebound.data_processing.teachers.policies import teachers
 from orebound.errors import OreboundError
 from orebound.macro import chain, macro
 from orebound.sim.backend import Simulator
+from orebound.sim.scene import Scene
 from orebound.task import TASKS
 from orebound.wrappers.diamond import hierarchy
 from orebound.wrappers.diamond.pointing import CELL_CLASSES, CELLS, GRID
@@ -129,26 +130,77 @@ def test_hindsight_finds_every_craft_and_ignores_failed_ones(demonstration):
 
 def test_without_ground_truth_every_network_is_cloned(tmp_path):
     plan = Plan.default(DIAMOND, 6000, "diamond")
-    settings = replace(plan.settings, ground_truth=False, frame_cloning=CloningSettings(3, 16))
-    torch.manual_seed(plan.seed)
-    untrained = diamond.networks(settings)
+    settings = replace(plan.settings, ground_truth=False, frame_cloning=CloningSettings(40, 32))
     training = train(replace(plan, settings=settings), tmp_path, Session(tmp_path / "none"))
     assert training.agent.origin.demonstrations == {"scripted": 1}
-    assert_nudged(untrained, training)
-
-
-def test_teachers_fine_tune_every_network_of_a_given_agent(tmp_path):
-    plan = replace(Plan.default(DIAMOND, 6000, "diamond"), init=str(PRETRAINED / "diamond"))
-    training = train(plan, tmp_path, Session(tmp_path / "none"))
-    assert training.agent.origin.demonstrations == {}
-    assert_nudged(load_agent().networks, training)
-
-
-def assert_nudged(networks, training):
     assert (training.agent.origin.finished, training.samples) == (True, 6000)
-    for name, network in networks.items():
-        before, after = next(network.parameters()), next(training.networks[name].parameters())
-        assert 0 < (before - after).abs().mean() < 0.03, name
+    demonstrated = diamond._demonstrated(training)
+    for name, untrained in diamond.networks(settings).items():
+        actions, features, frames, _ = Examples(*map(np.array, zip(*demonstrated[name])))
+        before, after = (
+            -NetworkPolicy(network)
+            .assess(Questions([], frames, features, None))[0][np.arange(len(actions)), actions]
+            .mean()
+            for network in (untrained, training.networks[name])
+        )
+        assert after < 0.9 * before, name
+
+
+class Examiner(Teacher):
+    """Plays as its teacher does, and keeps each question with the teacher's answer."""
+
+    sees = True
+
+    def __init__(self, teacher):
+        self.teacher, self.exam = teacher, []
+
+    def advise(self, questions):
+        advice = self.teacher.advise(questions)
+        self.exam.append((questions, advice.probabilities))
+        return advice
+
+    def cross_entropy(self, network):
+        policy = NetworkPolicy(network)
+        return -np.concatenate([(p * policy.assess(q)[0]).sum(1) for q, p in self.exam]).mean()
+
+
+@pytest.fixture(scope="module")
+def examiners():
+    simulator = Simulator(replace(DIAMOND, max_ticks=5000), 4, threads=1)
+    policies = {name: Examiner(teacher) for name, teacher in teachers(simulator).items()}
+    list(Runner(simulator, partial(hierarchy.hierarchy, policies), evaluation_seeds(0, 4)).play())
+    return policies
+
+
+@pytest.mark.parametrize(("name", "steps"), [("meta", 120_000), ("chop", 80_000), ("mine", 80_000)])
+def test_the_default_recipe_teaches_each_network(tmp_path, examiners, name, steps):
+    """That network starts untrained among the shipped ones, and is examined in unseen worlds."""
+    agent, examiner = load_agent(), examiners[name]
+    shipped = examiner.cross_entropy(agent.networks[name])
+    torch.manual_seed(0)
+    agent.networks[name] = diamond.networks(agent.settings)[name]
+    agent.save(tmp_path)
+    plan = replace(Plan.default(DIAMOND, steps, "diamond"), init=str(tmp_path))
+    training = train(plan, tmp_path / "run", Session(tmp_path / "none"))
+    assert training.agent.origin.demonstrations == {}
+    before, after = (examiner.cross_entropy(each.networks[name]) for each in (agent, training))
+    assert before - after > 0.15 * (before - shipped) > 0
+
+
+@pytest.mark.parametrize("player", ["teacher", "shipped"])
+@pytest.mark.parametrize(("pickaxe", "wins"), [("iron_pickaxe", True), ("stone_pickaxe", False)])
+def test_a_tunnel_that_passes_diamond_ore_wins_it(player, pickaxe, wins):
+    boxes = [["stone", -20, 0, -20, 20, 20, 40], ["air", 0, 10, -2, 0, 11, 0]]
+    boxes += [["diamond_ore", side, 10, 3, side, 11, 4] for side in (-1, 1)]
+    scene = {"boxes": boxes, "position": (0.5, 10, 0.5), "inventory": {pickaxe: 1}}
+    simulator = Simulator(replace(TASKS["Sandbox"], rewards={"diamond": 1024}, goal=("diamond", 1)))
+    simulator.reset = partial(simulator.reset, scene=Scene.from_options(scene))
+    agent = load_agent()
+    shipped = diamond.policies(agent.networks, agent.settings)
+    [tunnel] = (each for each in agent.options if each.name == "tunnel")
+    program = partial(tunnel.run, policies=shipped if player == "shipped" else teachers(simulator))
+    [episode] = Runner(simulator, program, [0]).play()
+    assert (episode.won, episode.reward) == (wins, 1024 * wins)
 
 
 @pytest.mark.parametrize("name", ["chop", "mine"])
