@@ -45,10 +45,3 @@ def _overlaid(default: Any, stored: Any) -> Any:
     if isinstance(default, dict) and isinstance(stored, Mapping):
         return default | {key: _overlaid(default.get(key), each) for key, each in stored.items()}
     return stored
-
-
-def require(settings: object, rule: str, *names: str) -> None:
-    for name in names:
-        value = getattr(settings, name)
-        if not 0 <= value < float("inf") or (value == 0 and rule == "above 0"):
-            raise OreboundError(f"{name} must be {rule}, not {value}")

@@ -60,5 +60,6 @@ def reading(path: Path) -> Iterator[None]:
         if str(error).startswith(f"cannot read {path}"):
             raise
         reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        reason = getattr(error, "strerror", None) or reason
         reason = " ".join(reason.split())[:300] or type(error).__name__
         raise OreboundError(f"cannot read {path}: {reason}") from None

@@ -1,7 +1,9 @@
 """Training and evaluation as a person sees them: with progress, and a score at the end."""
 
 import logging
+import math
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -13,16 +15,24 @@ from tqdm import tqdm
 from orebound.agents import Agent, load_agent
 from orebound.agents.agent import PRETRAINED
 from orebound.agents.algorithms.cluster import join_cluster
-from orebound.agents.evaluation.scoring import Trial, evaluate, summarise
+from orebound.agents.evaluation.scoring import OutOfTime, Trial, evaluate
 from orebound.agents.recipes import game_of
-from orebound.agents.training.loop import Session, Status, train
+from orebound.agents.training.loop import Session, Status, Training, train
+from orebound.agents.training.replacement import in_use
 from orebound.agents.training.runs import Plan, RunFolder
-from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.task import Task
 
 Progress = Callable[[float], None]
 TRAIN = Path("train")
+# The evaluation that closes a run on the simulator: its ticks next to the run's, its part of the
+# time limit, and the bounds on its episodes.
+CLOSING_TICKS, CLOSING_TIME, CLOSING_EPISODES = 0.25, 0.1, (4, 100)
+TEACHERS = {
+    True: "trained by teachers with ground truth",
+    False: "trained without teachers that have ground truth",
+    None: "not known whether teachers with ground truth trained it",
+}
 
 
 def default_folder(task: Task) -> Path:
@@ -40,9 +50,9 @@ def use_threads(threads: int | None) -> None:
 def trained_or_shipped(task: Task, folder: Path | None = None) -> Agent:
     """The agent in `folder`, by default where `orebound train` puts it, or else the shipped one."""
     folder = folder or default_folder(task)
-    if RunFolder(folder).has_agent:
-        _say(f"Using the agent in {folder}")
-        return load_agent(folder)
+    if run := in_use(RunFolder(folder)):
+        _say(f"Using the agent in {run.path}")
+        return load_agent(run.path)
     shipped = PRETRAINED / game_of(task)
     if not shipped.exists():
         raise OreboundError(f"{folder} holds no agent, and none is shipped for {game_of(task)}")
@@ -53,13 +63,29 @@ def trained_or_shipped(task: Task, folder: Path | None = None) -> Agent:
 def run_training(
     plan: Plan, folder: Path, session: Session, progress: Progress | None = None
 ) -> None:
+    """However this ends, its last words say which agent is in use."""
+    closes, started = plan.backend == "sim", time.monotonic()
+    seconds = session.seconds * (1 - CLOSING_TIME if closes else 1)
+    try:
+        training = _train_with_bar(plan, folder, replace(session, seconds=seconds), progress)
+        _print(_describe_training(training))
+        spent = time.monotonic() - started
+        score = _closing_score(training, spent, session.seconds - spent) if closes else None
+        _print(score or "Not scored: `orebound evaluate` does that")
+    finally:
+        _say(_describe_use(RunFolder(folder)))
+
+
+def _train_with_bar(
+    plan: Plan, folder: Path, session: Session, progress: Progress | None
+) -> Training:
     with _bar(plan.steps, unit=" ticks", unit_scale=True) as bar:
 
         def show(status: Status) -> None:
             bar.set_description(status.stage, refresh=False)
             if status.recent:
                 mean = sum(each.reward for each in status.recent) / len(status.recent)
-                bar.set_postfix_str(f"return {mean:.1f}", refresh=False)
+                bar.set_postfix_str(f"training return {mean:.1f}", refresh=False)
             bar.update(status.samples - bar.n)
             if progress:
                 progress(status.fraction)
@@ -68,20 +94,46 @@ def run_training(
         log.setLevel(logging.INFO)
         log.addHandler(handler)
         try:
-            training = train(plan, folder, replace(session, on_round=show))
+            return train(plan, folder, replace(session, on_round=show))
         finally:
             log.removeHandler(handler)
-    if not training.cluster.leads:
-        return
-    origin = training.agent.origin
+
+
+def _describe_training(training: Training) -> str:
+    plan, origin = training.plan, training.agent.origin
     state = "Finished" if origin.finished else "Stopped by the time limit (run again to resume)"
     sources = ", ".join(f"{runs} {source}" for source, runs in origin.demonstrations.items())
-    print(f"{state}: {origin.samples:,} of {plan.steps:,} ticks. The agent is in {folder}")
-    print(f"Recipe {plan.recipe}, backend {plan.backend}, demonstrations: {sources or 'none'}")
-    if training.recent:
-        cut_short = training.recent[0].ending == Ending.RUNNING
-        kind = "unfinished training" if cut_short else "latest training"
-        print(describe_score(summarise(training.recent), kind))
+    return (
+        f"{state}: {training.samples:,} of {plan.steps:,} ticks. This run is in {training.path}\n"
+        f"Recipe {plan.recipe}, backend {plan.backend}, demonstrations: {sources or 'none'}"
+    )
+
+
+def _closing_score(training: Training, spent: float, left: float) -> str | None:
+    """Nothing is learned or chosen by these episodes, so they are no part of the budget."""
+    spent, left = training.cluster.from_leader((spent, left))
+    if left <= 0 or not training.samples:
+        return None
+    fewest, most = CLOSING_EPISODES
+    ticks = training.samples * min(CLOSING_TICKS, left / spent)
+    lengths = [each.ticks for each in training.recent]  # the first to end are the short ones
+    longest = max(1, *lengths) if len(lengths) >= 10 else training.task.max_ticks
+    episodes = min(most, max(fewest, int(ticks / longest)))
+    try:
+        result = run_evaluation(training.agent, Trial(training.task, episodes), seconds=left)
+    except OutOfTime:
+        return None
+    return f"This run's agent, in episodes outside the budget:\n{describe_evaluation(result)}"
+
+
+def _describe_use(home: RunFolder) -> str:
+    try:
+        if not (run := in_use(home)):
+            return f"{home.path} holds no agent"
+        state = "finished" if run.is_finished else "unfinished"
+        return f"In use: the {state} agent of {run.ticks:,} ticks in {run.path}"
+    except OreboundError as error:
+        return f"No agent is in use: {error}"
 
 
 def require_fit(agent: Agent, task: Task) -> None:
@@ -91,7 +143,9 @@ def require_fit(agent: Agent, task: Task) -> None:
         raise OreboundError(f"the agent was trained with other {key} than {task.name} has")
 
 
-def run_evaluation(agent: Agent, trial: Trial, progress: Progress | None = None) -> dict[str, Any]:
+def run_evaluation(
+    agent: Agent, trial: Trial, progress: Progress | None = None, seconds: float = math.inf
+) -> dict[str, Any]:
     require_fit(agent, trial.task)
     if not agent.origin.finished:
         _say(
@@ -104,7 +158,7 @@ def run_evaluation(agent: Agent, trial: Trial, progress: Progress | None = None)
             if progress:
                 progress(share)
 
-        return evaluate(agent, trial, show)
+        return evaluate(agent, trial, show, seconds)
 
 
 def describe_evaluation(result: dict[str, Any]) -> str:
@@ -116,14 +170,14 @@ def describe_evaluation(result: dict[str, Any]) -> str:
         heading += ", non-standard rules"
     if result["world"]:
         heading += f", in {result['world']}"
-    return f"{heading}\n{describe_score(result, 'unseen')}"
+    return f"{heading}\n{_describe_score(result)}"
 
 
-def describe_score(summary: dict[str, Any], kind: str) -> str:
+def _describe_score(summary: dict[str, Any]) -> str:
     error = f" +/- {summary['stderr']:.2f}" if summary["episodes"] > 1 else ""
     lines = [
         f"Mean return {summary['mean_return']:.2f}{error} "
-        f"over {summary['episodes']} {kind} episode(s)"
+        f"over {summary['episodes']} unseen episode(s); {TEACHERS[summary['teachers']]}"
     ]
     if summary["crashed"]:
         lines.append(f"The game crashed in {summary['crashed']} more, which are not scored")
@@ -143,6 +197,11 @@ def _unfamiliar(agent: Agent, task: Task) -> str | None:
 def _bar(total: int, **style: Any) -> tqdm:
     interval = 0.5 if sys.stderr.isatty() else 10  # spares a log file
     return tqdm(total=total, mininterval=interval, disable=not join_cluster().leads, **style)
+
+
+def _print(message: str) -> None:
+    if join_cluster().leads:
+        print(message, flush=True)
 
 
 def _say(message: str) -> None:

@@ -1,11 +1,15 @@
 """What train.py and test.py do: all that they need is in the MINERL_* variables."""
 
+from contextlib import suppress
+
 from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.evaluation.scoring import Trial
 from orebound.agents.recipes import find_task
 from orebound.agents.training.loop import Session
+from orebound.agents.training.replacement import unfinished_runs
 from orebound.agents.training.runs import Plan, RunFolder
 from orebound.backend import backend_name
+from orebound.errors import OreboundError
 from orebound.utility import jobs
 from orebound.utility.jobs import TRAIN, Progress
 from orebound.utility.variables import DEFAULT_STEPS, read_variables
@@ -14,22 +18,24 @@ _SET_BY_VARIABLES = ("task", "steps", "backend")
 
 
 def train(progress: Progress | None = None) -> None:
-    """Resume the unfinished run in train/ if the variables still fit it, or else start anew."""
+    """Resume a run in train/ that the variables still fit, or else start one beside its agent."""
     variables = read_variables()
-    folder = RunFolder(TRAIN)
     plan = Plan.default(find_task(variables.env), variables.max_steps or DEFAULT_STEPS)
-    earlier = None if folder.is_finished else folder.plan()
-    if earlier and all(getattr(earlier, name) == getattr(plan, name) for name in _SET_BY_VARIABLES):
-        plan = earlier
-    session = Session(
-        variables.data_root, 60 * variables.timeout_minutes, restart=plan is not earlier
-    )
+    for run in unfinished_runs(RunFolder(TRAIN)):
+        with suppress(OreboundError):  # training says why it does not resume a damaged run
+            earlier = run.plan()
+            if all(getattr(earlier, name) == getattr(plan, name) for name in _SET_BY_VARIABLES):
+                plan = earlier
+                break
+    session = Session(variables.data_root, 60 * variables.timeout_minutes, beside=True)
     jobs.run_training(plan, TRAIN, session, progress)
 
 
 def test(progress: Progress | None = None) -> None:
     variables = read_variables()
-    trial = Trial(find_task(variables.env), variables.episodes, backend=backend_name())
+    trial = Trial(
+        find_task(variables.env), variables.episodes, backend=backend_name(), one_game=True
+    )
     result = jobs.run_evaluation(jobs.trained_or_shipped(trial.task, TRAIN), trial, progress)
     if join_cluster().leads:
         print(jobs.describe_evaluation(result))

@@ -1,10 +1,14 @@
 """Scores an agent: one whole episode for each seed, so that short episodes gain no weight."""
 
 import hashlib
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -16,8 +20,10 @@ from orebound.agents.storage import read_json, reading, write_json
 from orebound.agents.worlds import open_worlds, rules_version
 from orebound.backend import Ending
 from orebound.errors import OreboundError
+from orebound.real.settings import read_settings
 from orebound.task import Task
-from orebound.wrappers.player import Episode
+from orebound.wrappers.player import Episode, Player
+from orebound.wrappers.programs import Program, Steps
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import evaluation_seeds
 
@@ -30,6 +36,25 @@ class Trial:
     episodes: int
     seed: int = 0
     backend: str = "sim"
+    one_game: bool = False  # of the real game, as the competition demands
+
+
+class OutOfTime(Exception):
+    """The episodes that had ended are the short ones, so they make no score."""
+
+
+def had_teachers(agent: Agent) -> bool | None:
+    """Whether teachers with ground truth trained it or its forebears. None if that is not known."""
+    if agent.provenance() is None:
+        return None
+    recipe, init = agent.recipe, agent.origin.init
+    if recipe.teachers(agent.settings, agent.origin.backend):
+        return True
+    while init and "teachers" not in init:  # older files lack a forebear's settings
+        if recipe.teachers(recipe.settings, init["backend"]):
+            return None
+        init = init["init"]
+    return init["teachers"] if init else False
 
 
 def summarise(episodes: Sequence[Episode]) -> dict[str, Any]:
@@ -58,21 +83,34 @@ def summarise(episodes: Sequence[Episode]) -> dict[str, Any]:
 
 
 def evaluate(
-    agent: Agent, trial: Trial, progress: Callable[[float], None] = lambda share: None
+    agent: Agent,
+    trial: Trial,
+    progress: Callable[[float], None] = lambda share: None,
+    seconds: float = math.inf,
 ) -> dict[str, Any]:
     """The score, and all that it depends on. The ranks share out the episodes."""
-    cluster = join_cluster()
+    cluster, deadline = join_cluster(), monotonic() + seconds
     agent.networks.to(cluster.device)
+    # The competition's manager hands every game the same list of worlds, whatever our seeds.
+    managed = trial.backend == "minerl" and read_settings().managed
+    one_game = managed or (trial.backend == "minerl" and trial.one_game)
+    if one_game and cluster.size > 1:
+        raise OreboundError("the competition allows evaluation one game: run it in one process")
     seeds = evaluation_seeds(trial.seed, trial.episodes)[cluster.rank :: cluster.size]
-    journal = Journal(agent, trial, seeds)
+    journal = Journal(agent, trial, seeds, kept=trial.backend == "minerl" and not managed)
     played = {each.seed for each in journal.episodes}
     if todo := [seed for seed in seeds if seed not in played]:
-        with open_worlds(trial.task, min(agent.most_worlds, len(todo)), trial.backend) as backend:
-            for episode in Runner(backend, agent.program(), todo).play():
+        count = 1 if one_game else min(agent.most_worlds, len(todo))
+        with open_worlds(trial.task, count, trial.backend) as backend:
+            for episode in Runner(backend, partial(_until, deadline, agent.program()), todo).play():
+                if monotonic() >= deadline:
+                    break
                 journal.add(episode)
                 progress(len(journal.episodes) / len(seeds))
     episodes = sorted(cluster.gather(journal.episodes), key=lambda each: each.seed)
-    journal.path.unlink(missing_ok=True)
+    if len(episodes) < trial.episodes:
+        raise OutOfTime
+    journal.close()
     summary = summarise(episodes)
     if arena := trial.task.arena:
         summary["arena"] = arena.as_dict()
@@ -87,20 +125,28 @@ def evaluate(
         "seed": trial.seed,
         "recipe": agent.recipe_name,
         "training": agent.provenance(),
+        "teachers": had_teachers(agent),
         **summary,
     }
+
+
+def _until(deadline: float, program: Program, player: Player) -> Steps:
+    steps, answer = program(player), None
+    with suppress(StopIteration):
+        while monotonic() < deadline:
+            answer = yield steps.send(answer)
 
 
 class Journal:
     """An episode of the real game takes minutes, so its result is kept until the rest are in."""
 
-    def __init__(self, agent: Agent, trial: Trial, seeds: range) -> None:
+    def __init__(self, agent: Agent, trial: Trial, seeds: range, kept: bool) -> None:
         subject = repr((agent.settings, trial, seeds)).encode()
         digest = hashlib.sha256(subject + safetensors.torch.save(agent.weights())).hexdigest()
         self.path = JOURNALS / f"evaluation-{digest[:16]}.json"
         self.episodes: list[Episode] = []
-        self._kept = trial.backend == "minerl"
-        if self.path.exists():
+        self._kept = kept
+        if kept and self.path.exists():
             with reading(self.path):
                 for row in read_json(self.path, "evaluation")["episodes"]:
                     self.episodes.append(Episode(**row | {"ending": Ending(row["ending"])}))
@@ -110,3 +156,7 @@ class Journal:
         if self._kept:
             JOURNALS.mkdir(exist_ok=True)
             write_json(self.path, "evaluation", {"episodes": list(map(asdict, self.episodes))})
+
+    def close(self) -> None:
+        if self._kept:
+            self.path.unlink(missing_ok=True)

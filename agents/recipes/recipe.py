@@ -39,9 +39,15 @@ class Training(Protocol):
         """The agent's. If it started from stored weights, they are those stored with them."""
 
     def demonstrations(
-        self, demonstrator: str = "craftrl", ticks_per_recording: int = TICKS_PER_RECORDING
+        self,
+        demonstrator: str = "craftrl",
+        ticks_per_recording: int = TICKS_PER_RECORDING,
+        video: bool = False,
     ) -> Iterator[Run]:
-        """The user's runs or, if there are none, runs that this demonstrator plays now."""
+        """The user's runs or, if there are none, runs that this demonstrator plays now.
+
+        With `video`, only runs whose whole video decodes.
+        """
 
     def worlds(self, count: int, task: Task | None = None) -> closing[Backend]:
         """Up to `count` worlds on each rank. Close them before opening more."""
@@ -63,7 +69,7 @@ class Stage(NamedTuple):
 
     name: str
     share: float
-    run: Callable[[Any], None]
+    run: Callable[[Training], None]
 
 
 @dataclass(frozen=True)

@@ -9,20 +9,20 @@ from orebound.data_processing.dataset import Dataset
 from orebound.data_processing.run import Run
 
 MAX_RUNS = 122  # as many as the real dataset has, and as a run may use free of charge
-# Recording takes time, so a short run gets few: one, and one more for each of these.
-TICKS_PER_RECORDING, SECONDS_PER_RECORDING = 500_000, 60
+SECONDS_PER_RECORDING = 60  # of the time limit
 
 log = logging.getLogger(__name__)
 
 
 def affordable_recordings(ticks: int, seconds: float, ticks_per_recording: int) -> int:
+    """Recording takes time, so a short run gets few."""
     return int(min(MAX_RUNS, 1 + ticks / ticks_per_recording, 1 + seconds / SECONDS_PER_RECORDING))
 
 
 def read_or_record(
-    root: Path, own_folder: Path, episodes: int, seed: int, demonstrator: str
+    root: Path, own_folder: Path, episodes: int, seed: int, demonstrator: str, video: bool
 ) -> Iterator[Run]:
-    dataset = Dataset(root, obtain=True)
+    dataset = Dataset(root, obtain=True, video=video)
     if dataset.is_empty:
         from orebound.data_processing.demonstrations import record_demonstrations
 
@@ -31,5 +31,5 @@ def read_or_record(
             f"on the simulator, in {own_folder}"
         )
         record_demonstrations(own_folder, episodes, seed, demonstrator)
-        dataset = Dataset(own_folder, obtain=True)
+        dataset = Dataset(own_folder, obtain=True, video=video)
     return islice(dataset, MAX_RUNS)

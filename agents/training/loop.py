@@ -4,8 +4,8 @@ import logging
 import math
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -17,15 +17,13 @@ import torch
 from orebound.agents.agent import Agent, Origin, load_agent
 from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.algorithms.policies import Learner
+from orebound.agents.evaluation.scoring import had_teachers
 from orebound.agents.migrations import checkpoint_from_version_1
-from orebound.agents.recipes.recipe import Stage
+from orebound.agents.recipes.recipe import TICKS_PER_RECORDING, Stage
 from orebound.agents.settings import validated
 from orebound.agents.storage import reading
-from orebound.agents.training.demonstrations import (
-    TICKS_PER_RECORDING,
-    affordable_recordings,
-    read_or_record,
-)
+from orebound.agents.training import replacement
+from orebound.agents.training.demonstrations import affordable_recordings, read_or_record
 from orebound.agents.training.logbook import Logbook
 from orebound.agents.training.runs import CHECKPOINT, DEMONSTRATIONS, Plan, RunFolder
 from orebound.agents.worlds import open_worlds, require_backend, rules_version
@@ -63,7 +61,8 @@ class Session:
 
     data_root: Path = Path("data")
     seconds: float = math.inf  # the time limit
-    restart: bool = False  # set aside what the folder holds
+    restart: bool = False  # start a new run, whose finished agent replaces the folder's
+    beside: bool = False  # if no run can be resumed, start one beside the folder's agent
     on_round: Callable[[Status], None] = lambda status: None  # called on the leading rank
 
 
@@ -71,27 +70,33 @@ def train(plan: Plan, folder: Path, session: Session) -> "Training":
     """Start or resume a run. However this ends, what was learned is saved as a usable agent."""
     validated(plan)
     require_backend(plan.backend)
-    training = Training(join_cluster().from_leader(plan), RunFolder(folder), session)
-    with ExitStack() as stack:
-        if training.cluster.leads:
-            stack.enter_context(training.folder.locked())
-            training.open_folder()
-            training.logbook = stack.enter_context(closing(Logbook(training.folder.path)))
-            stack.callback(training.save)
+    home = RunFolder(folder)
+    training = Training(join_cluster().from_leader(plan), home, session)
+    if not training.cluster.leads:
         training.run_stages()
+        return training
+    with home.locked():
+        replacement.settle(home)
+        training.open_folder(home)
+        with closing(Logbook(training.path)) as training.logbook:
+            try:
+                training.run_stages()
+            finally:
+                training.save()
+        training.folder = RunFolder(replacement.settle(home) or training.path)
     return training
 
 
 class Training:
-    """A run in progress, as its stages see it."""
+    """A run in progress. `recipes.recipe.Training` says what its stages may ask of it."""
 
     logbook: Logbook  # on the leading rank only
 
     def __init__(self, plan: Plan, folder: RunFolder, session: Session) -> None:
         self._started = time.monotonic()
         self.plan, self.folder, self.session = plan, folder, session
-        self.steps, self.seed, self.backend = plan.steps, plan.seed, plan.backend
-        self.init, self.path = plan.init, folder.path
+        self.steps, self.seed, self.init = plan.steps, plan.seed, plan.init
+        self.backend = plan.backend
         self.cluster = join_cluster()
         torch.manual_seed(plan.seed)
         origin = Origin(plan.backend, rules_version(plan.backend), plan.seed, self.cluster.size)
@@ -106,6 +111,11 @@ class Training:
         self._learner_states: dict[str, Any] = {}  # by stage and learner
         self._learners: dict[str, Learner] = {}
         self._saved = -math.inf  # when the agent last was
+        self._under_way = False  # a start that failed must not pass for an agent
+
+    @property
+    def path(self) -> Path:
+        return self.folder.path
 
     @property
     def options(self) -> Sequence[Option]:
@@ -116,25 +126,25 @@ class Training:
         return sum(self._spent.values())
 
     def demonstrations(
-        self, demonstrator: str = "craftrl", ticks_per_recording: int = TICKS_PER_RECORDING
+        self,
+        demonstrator: str = "craftrl",
+        ticks_per_recording: int = TICKS_PER_RECORDING,
+        video: bool = False,
     ) -> Iterator[Run]:
-        """The user's runs or, if there are none, runs that this demonstrator plays now."""
         episodes = affordable_recordings(self.plan.steps, self.session.seconds, ticks_per_recording)
-        own_folder = self.folder.path / DEMONSTRATIONS
+        own_folder = self.path / DEMONSTRATIONS
         sources: Counter[str] = Counter()
         for run in read_or_record(
-            self.session.data_root, own_folder, episodes, self.plan.seed, demonstrator
+            self.session.data_root, own_folder, episodes, self.plan.seed, demonstrator, video
         ):
             sources[run.source] += 1
             self.agent.origin.demonstrations = dict(sources)
             yield run
 
     def worlds(self, count: int, task: Task | None = None) -> closing[Backend]:
-        """Up to `count` worlds on each rank. Close them before opening more."""
         return open_worlds(task or self.task, count, self.plan.backend)
 
     def play(self, backend: Backend, program: Program, **learners: Learner) -> None:
-        """Play all of the stage's ticks, and let the learners learn after each round."""
         cluster, budget, stage = self.cluster, self._budget, self._stage.name
         self._adopt(learners)
         seeds = training_seeds(self.plan.seed, cluster.rank, self.samples)
@@ -145,9 +155,8 @@ class Training:
         self.recent.clear()
         while cluster.from_leader(self._elapsed() < self._deadline):
             began = time.monotonic()
-            granted = cluster.from_leader(
-                budget.grant(per_round)
-            )  # no rank plays ahead of the note
+            # No rank plays ahead of the leader's note.
+            granted = cluster.from_leader(budget.grant(per_round))
             if not granted:
                 break
             episodes = list(runner.play(portion(granted, cluster.rank, cluster.size)))
@@ -158,37 +167,25 @@ class Training:
                 for name, learner in learners.items()
                 for figure, value in learner.learn(budget.spent / budget.limit).items()
             }
+            self._under_way = True
             if cluster.leads:
                 self._report(stage, episodes, figures, granted / (time.monotonic() - began))
-        if not self.recent:  # too short a stage for any episode to end
-            unfinished = [player.result(Ending.RUNNING) for player in runner.players.values()]
-            self.recent.extend(cluster.gather(unfinished))
 
-    def record(self, topic: str, metrics: dict[str, float], step: int) -> None:
+    def record(self, topic: str, metrics: Mapping[str, float], step: int) -> None:
         self.logbook.figures(topic, metrics, step)
 
-    def open_folder(self) -> None:
-        plan, folder = self.plan, self.folder
-        anew = self.session.restart or (not folder.has_agent and folder.plan() not in (None, plan))
-        if plan.init and (anew or not (folder.path / CHECKPOINT).exists()):
-            self._start_from(load_agent(plan.init))
-        if anew and (previous := folder.set_aside()):
-            log.info("Starting anew; the earlier run is now in %s", previous)
-        folder.begin(plan)
-        self._spent = folder.samples()
-        if checkpoint := folder.checkpoint():
-            with reading(folder.path / CHECKPOINT):
-                if checkpoint["version"] == 1:
-                    checkpoint = checkpoint_from_version_1(checkpoint, plan.recipe)
-                self.agent.load_state_dict(checkpoint)
-                self._done, self._learner_states = checkpoint["done"], checkpoint["learners"]
-                self.agent.origin = replace(
-                    Origin(**checkpoint["origin"]),
-                    finished=False,
-                    rules_version=rules_version(plan.backend),
-                )
-            log.info("Resuming %s at %d of %d ticks", folder.path, self.samples, plan.steps)
-        folder.note_samples(self._spent)
+    def open_folder(self, home: RunFolder) -> None:
+        plan, session = self.plan, self.session
+        if not session.restart and (run := replacement.run_to_resume(home, plan, session.beside)):
+            self.folder = run
+            self._resume()
+        else:
+            if plan.init:
+                self._start_from(load_agent(plan.init))
+            self.folder = replacement.make_room(home)
+            self.folder.begin(plan, session.restart)
+        if self.path != home.path:
+            log.info("Training in %s, while the agent in %s stays in use", self.path, home.path)
         self.save()
 
     def run_stages(self) -> None:
@@ -197,6 +194,8 @@ class Training:
         )
         self.agent.load_state_dict(self.cluster.from_leader(self.agent.state_dict()))
         stages = self.agent.recipe.stages(self.settings)
+        if self.backend == "minerl" and not (stages[0].share or self._done):
+            self._start_a_game()
         marks = list(accumulate((stage.share for stage in stages), initial=0))
         for stage, (start, end) in zip(stages, pairwise(mark / marks[-1] for mark in marks)):
             if stage.name not in self._done:
@@ -204,6 +203,7 @@ class Training:
                 self._run_stage(stage, ticks, end)
                 self.cluster.share_weights(self.networks)
         self.agent.origin.finished = len(self._done) == len(stages)
+        self._under_way |= bool(self.samples or self._done)
 
     def save(self) -> None:
         self.agent.origin.samples = self.samples
@@ -216,8 +216,8 @@ class Training:
             "origin": asdict(self.agent.origin),
         }
         self.folder.save_checkpoint(checkpoint)
-        if self.samples or self._done:  # a start that failed must not pass for an agent
-            self.agent.save(self.folder.path)
+        if self._under_way:
+            self.agent.save(self.path)
             self._saved = self._elapsed()
 
     def _run_stage(self, stage: Stage, ticks: int, end: float) -> None:
@@ -238,6 +238,25 @@ class Training:
         if self.cluster.leads:
             self.save()
 
+    def _start_a_game(self) -> None:
+        """The grader wants one within three minutes, and demonstrations can take far longer."""
+        with self.worlds(1) as backend:
+            backend.reset([0], [next(training_seeds(self.seed))])
+
+    def _resume(self) -> None:
+        self._spent, checkpoint = self.folder.samples(), self.folder.checkpoint()
+        with reading(self.path / CHECKPOINT):
+            if checkpoint["version"] == 1:
+                checkpoint = checkpoint_from_version_1(checkpoint, self.plan.recipe)
+            self.agent.load_state_dict(checkpoint)
+            self._done, self._learner_states = checkpoint["done"], checkpoint["learners"]
+            self.agent.origin = replace(
+                Origin(**checkpoint["origin"]),
+                finished=False,
+                rules_version=rules_version(self.backend),
+            )
+        log.info("Resuming %s at %d of %d ticks", self.path, self.samples, self.steps)
+
     def _start_from(self, agent: Agent) -> None:
         try:
             self.agent.load_state_dict(agent.state_dict())
@@ -246,7 +265,7 @@ class Training:
                 f"the networks of {self.plan.init}, a {agent.recipe_name} agent for "
                 f"{agent.task.label}, do not fit this recipe"
             ) from None
-        self.agent.origin.init = asdict(agent.origin)
+        self.agent.origin.init = asdict(agent.origin) | {"teachers": had_teachers(agent)}
 
     def _adopt(self, learners: dict[str, Learner]) -> None:
         self._learners = {f"{self._stage.name}/{name}": each for name, each in learners.items()}

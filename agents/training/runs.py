@@ -3,17 +3,17 @@
 import io
 import platform
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
-from itertools import count
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import torch
 from filelock import FileLock, Timeout
 
-from orebound.agents.agent import CARD, WEIGHTS
+from orebound.agents.agent import CARD, WEIGHTS, Origin
 from orebound.agents.recipes import find_recipe, find_task, recipe_names
 from orebound.agents.settings import Count, differences, validated
 from orebound.agents.storage import (
@@ -32,8 +32,8 @@ from orebound.wrappers.seeds import check_seed
 PLAN, SAMPLES, CHECKPOINT = "run.json", "samples.json", "checkpoint.pt"
 EPISODES, CURVES, DEMONSTRATIONS = "episodes.csv", "tensorboard", "demonstrations"
 MEMORY = "memory.txt"  # the qtable recipe's
-# The plan and the card go last: a move that is cut short still shows a run that is over.
-_CONTENTS = (DEMONSTRATIONS, CURVES, EPISODES, MEMORY, CHECKPOINT, SAMPLES, PLAN, WEIGHTS, CARD)
+RUN_FILES = [PLAN, SAMPLES, CHECKPOINT, DEMONSTRATIONS, CURVES, EPISODES, MEMORY]  # the plan first
+STATE_FILES = [PLAN, SAMPLES, CHECKPOINT, WEIGHTS]
 _LIBRARIES = ("torch", "numpy", "numba", "pytorch-lightning")
 
 
@@ -76,54 +76,66 @@ class RunFolder:
         with lock:
             yield
 
+    def has(self, name: str) -> bool:
+        return (self.path / name).exists()
+
     @property
     def has_agent(self) -> bool:
-        return (self.path / CARD).exists()
+        return self.has(CARD)
 
     @property
     def is_finished(self) -> bool:
-        """An agent that was copied here, with no run around it, counts as finished too."""
-        if not self.has_agent or not (self.path / PLAN).exists():
-            return self.has_agent
-        with reading(self.path / CARD):
-            return bool(read_json(self.path / CARD, "agent")["origin"]["finished"])
+        with suppress(OreboundError):
+            return self._origin().finished
+        return False
 
-    def plan(self) -> Plan | None:
-        if not (self.path / PLAN).exists():
-            return None
+    @property
+    def is_restart(self) -> bool:
+        """Whether the user asked for this run to replace an agent, however well trained."""
+        with suppress(OreboundError):
+            return read_json(self.path / PLAN, "run").get("restart") is True
+        return False
+
+    @property
+    def ticks(self) -> int:
+        """All that went into the agent, and into those that it started from."""
+        origin, ticks = asdict(self._origin()), 0
+        while origin:
+            origin, ticks = origin["init"], ticks + origin["samples"]
+        return ticks
+
+    def plan(self) -> Plan:
         with reading(self.path / PLAN):
             plan = read_json(self.path / PLAN, "run")["plan"]
             defaults = find_recipe(find_task(plan["task"]), plan["recipe"]).settings
             settings = validated(defaults, plan["settings"])
             return replace(validated(Plan(None, "", None, 1), plan), settings=settings)
 
-    def begin(self, plan: Plan) -> None:
-        """Start a run here, or make sure that the one here is the same and unfinished."""
-        advice = "pick another folder, or start anew with --restart, which keeps the old files"
-        if self.is_finished:
-            raise OreboundError(f"{self.path} holds a finished agent; {advice}")
-        if (earlier := self.plan()) is None:
-            versions = {name: version(name) for name in _LIBRARIES}
-            versions |= {"python": platform.python_version(), "platform": platform.platform()}
-            write_json(self.path / PLAN, "run", {"plan": asdict(plan), "versions": versions})
-        elif change := next(differences(asdict(earlier), asdict(plan)), None):
-            raise OreboundError(f"the unfinished run in {self.path} has {change}; {advice}")
+    def begin(self, plan: Plan, restart: bool) -> None:
+        versions = {name: version(name) for name in _LIBRARIES}
+        versions |= {"python": platform.python_version(), "platform": platform.platform()}
+        content = {"plan": asdict(plan), "restart": restart, "versions": versions}
+        self.path.mkdir(exist_ok=True)
+        write_json(self.path / PLAN, "run", content)
+        self.note_samples({})
 
-    def set_aside(self) -> Path | None:
-        """Move what an earlier run left into previous/N, and return that folder."""
-        names = [name for name in _CONTENTS if (self.path / name).exists()]
-        if not names:
-            return None
-        folders = (self.path / "previous" / str(number) for number in count(1))
-        folder = next(each for each in folders if not ({PLAN, CARD} & _names_in(each)))
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in names:
-            (self.path / name).replace(folder / name)
-        return folder
+    def require_resumable(self, plan: Plan) -> None:
+        """Resuming overwrites the agent, so all the files must be whole and tell one story."""
+        if change := next(differences(asdict(self.plan()), asdict(plan)), None):
+            raise OreboundError(f"the unfinished run in {self.path} has {change}")
+        counted, checkpoint = sum(self.samples().values()), self.checkpoint()
+        with reading(self.path / CHECKPOINT):
+            saved = validated(Origin(), checkpoint["origin"])
+        agent = self._origin() if self.has_agent else saved
+        terms = {(each.seed, each.budget, each.backend) for each in (saved, agent)}
+        if terms != {(plan.seed, plan.steps, plan.backend)} or agent.samples > saved.samples:
+            raise OreboundError(f"{self.path / CHECKPOINT} is not the latest of this run and agent")
+        if not saved.samples <= counted <= plan.steps:
+            raise OreboundError(f"{self.path / SAMPLES} does not fit the run's {CHECKPOINT}")
 
     def samples(self) -> dict[str, int]:
         """The ticks granted to each stage so far."""
-        if not (self.path / SAMPLES).exists() and not (self.path / CHECKPOINT).exists():
+        if not self.has(SAMPLES) and not self.has(CHECKPOINT):
             return {}
         with reading(self.path / SAMPLES):
             stages = read_json(self.path / SAMPLES, "sample count")["stages"]
@@ -133,10 +145,11 @@ class RunFolder:
         content = {"total": sum(stages.values()), "stages": stages}
         write_json(self.path / SAMPLES, "sample count", content)
 
-    def checkpoint(self) -> dict[str, Any] | None:
-        if not (self.path / CHECKPOINT).exists():
-            return None
+    def checkpoint(self) -> dict[str, Any]:
         with reading(self.path / CHECKPOINT):
+            with ZipFile(self.path / CHECKPOINT) as archive:
+                if archive.testzip():  # torch writes checksums, but reads none
+                    raise OreboundError("it is damaged")
             content = torch.load(self.path / CHECKPOINT, "cpu", weights_only=True)
             return unstamped("checkpoint", content)
 
@@ -145,6 +158,6 @@ class RunFolder:
         torch.save(stamped("checkpoint", content), file)
         write_atomically(self.path / CHECKPOINT, file.getvalue())
 
-
-def _names_in(folder: Path) -> set[str]:
-    return {entry.name for entry in folder.glob("*")}
+    def _origin(self) -> Origin:
+        with reading(self.path / CARD):
+            return validated(Origin(), read_json(self.path / CARD, "agent")["origin"])

@@ -2,8 +2,10 @@
 
 import errno
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -141,6 +143,57 @@ def test_a_damaged_file_gets_one_line_and_is_left_alone(tmp_path, name, damage):
     with pytest.raises(OreboundError, match=rf"^cannot read \S+{name}: [^\n]+$"):
         load_agent(tmp_path) if name.startswith("agent") else train(PLAN, tmp_path, Session())
     assert (tmp_path / name).read_bytes() == damaged
+
+
+def files(folder):
+    return {each: each.read_bytes() for each in folder.rglob("*") if each.is_file()}
+
+
+def stop_at(samples, folder, plan=PLAN):
+    with pytest.raises(KeyboardInterrupt):
+        train(plan, folder, fail_after(samples, KeyboardInterrupt))
+
+
+PARTS = ["run.json", "samples.json", "checkpoint.pt"]
+
+
+@pytest.mark.parametrize("gone", [each for n in (1, 2, 3) for each in combinations(PARTS, n)])
+def test_a_run_that_lacks_a_part_is_not_resumed(tmp_path, gone):
+    stop_at(3001, tmp_path)
+    for name in gone:
+        (tmp_path / name).unlink()
+    before = files(tmp_path)
+    with pytest.raises(OreboundError, match=f"({'|'.join(gone)}).*--restart"):
+        train(PLAN, tmp_path, Session())
+    assert files(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", PARTS[1:])
+@pytest.mark.parametrize("source", ["earlier", "other"])
+def test_a_part_of_another_time_or_run_is_refused(tmp_path, name, source):
+    stop_at(100, tmp_path / "earlier")
+    stop_at(3500, tmp_path / "other", replace(PLAN, steps=4000))
+    stop_at(1000, tmp_path / "run")
+    shutil.copy(tmp_path / source / name, tmp_path / "run")
+    before = files(tmp_path)
+    with pytest.raises(OreboundError, match=name):
+        train(PLAN, tmp_path / "run", Session())
+    assert files(tmp_path) == before
+
+
+def test_one_wrong_byte_in_a_checkpoints_weights_is_noticed(tmp_path):
+    stop_at(100, tmp_path)
+    content = bytearray((tmp_path / "checkpoint.pt").read_bytes())
+    content[len(content) // 2] ^= 1
+    (tmp_path / "checkpoint.pt").write_bytes(content)
+    with pytest.raises(OreboundError, match=r"checkpoint.pt: it is damaged"):
+        train(PLAN, tmp_path, Session())
+
+
+def test_weights_that_lost_their_card_and_run_are_kept(tmp_path):
+    (tmp_path / "agent.safetensors").write_bytes(b"precious")
+    train(replace(PLAN, steps=1), tmp_path, Session())
+    assert weights(tmp_path / "previous/1") == b"precious"
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from orebound.agents.algorithms.cluster import Cluster, join_cluster
 from orebound.sim.backend import Simulator
-from orebound.utility import cli
+from orebound.utility import cli, jobs
 
 notes = {"ticks": 0, "seeds": [], "weights": []}
 reset, run, share_weights = Simulator.reset, Simulator.run, Cluster.share_weights
@@ -31,7 +31,12 @@ def noted_sharing(cluster, networks):
     share_weights(cluster, networks)
 
 
+def close(*arguments):
+    Path(f"rank{join_cluster().rank}.json").write_text(json.dumps(notes))
+    return closing_score(*arguments)
+
+
+closing_score, jobs._closing_score = jobs._closing_score, close
 Simulator.reset, Simulator.run, Cluster.share_weights = noted_reset, noted_run, noted_sharing
 cli.main(["train", *sys.argv[1:]])
-Path(f"rank{join_cluster().rank}.json").write_text(json.dumps(notes))
 cli.main(["evaluate", "--episodes", "3", "--json"])

@@ -2,16 +2,20 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from orebound.agents import load_agent
+from orebound.agents.agent import PRETRAINED
+from orebound.agents.evaluation.scoring import had_teachers
 from orebound.agents.training.runs import RunFolder
 from orebound.errors import OreboundError
 from orebound.utility import cli, submission
@@ -55,6 +59,42 @@ def test_without_data_a_run_records_scripted_demonstrations(trained):
     assert (origin.samples, origin.demonstrations) == (12000, {"scripted": 1})
     assert RunFolder(trained).samples().keys() == {"chop", "meta"}
     assert list((trained / "tensorboard").iterdir())
+
+
+def test_training_closes_with_the_score_that_evaluate_gives(capsys):
+    cli.main(["train", "diving", "--steps", "9000", "--set", "endings.steps=5"])
+    closing = capsys.readouterr().out
+    episodes = re.search(r"\+/- \S+ over (\d+) unseen .*; trained without teachers", closing)[1]
+    cli.main(["evaluate", "--agent", "train/diving", "--episodes", episodes])
+    assert capsys.readouterr().out in closing
+    assert 4 < int(episodes) < 100
+    assert RunFolder(Path("train/diving")).samples() == {"meta": 9000}
+
+
+@pytest.mark.parametrize(
+    ("shipped", "taught"),
+    [("diamond", True), ("zombies", True), ("golem", True), ("diving", False)],
+)
+def test_the_shipped_agents_say_whether_they_had_teachers(shipped, taught):
+    assert had_teachers(load_agent(PRETRAINED / shipped)) is taught
+
+
+@pytest.mark.parametrize(
+    ("ground_truth", "backend", "init", "taught"),
+    [
+        (False, "sim", None, False),
+        (True, "minerl", None, False),
+        (True, "minerl", {"backend": "sim", "teachers": True}, True),
+        (False, "sim", {"backend": "sim", "teachers": False}, False),
+        (True, "minerl", {"backend": "minerl", "init": None}, False),
+        (True, "minerl", {"backend": "sim", "init": None}, None),
+    ],
+)
+def test_teachers_follow_from_settings_backend_and_forebears(ground_truth, backend, init, taught):
+    agent = load_agent()
+    agent.settings = replace(agent.settings, ground_truth=ground_truth)
+    agent.origin = replace(agent.origin, backend=backend, init=init)
+    assert had_teachers(agent) is taught
 
 
 def test_evaluate_prints_json_alone(trained, capsys):
@@ -113,7 +153,7 @@ def test_help_imports_nothing_heavy():
     assert "evaluate" in python("-c", script).stdout
 
 
-def test_the_scripts_resume_after_a_kill_and_start_anew_after_a_finish(monkeypatch):
+def test_the_scripts_resume_after_a_kill_and_train_beside_a_finished_agent(monkeypatch):
     variables = {"MINERL_GYM_ENV": "MineRLTreechop-v0", "MINERL_TRAINING_MAX_STEPS": "40000"}
     folder = RunFolder(Path("train"))
     with subprocess.Popen([sys.executable, ROOT / "train.py"], env=environment(**variables)) as run:
@@ -133,7 +173,10 @@ def test_the_scripts_resume_after_a_kill_and_start_anew_after_a_finish(monkeypat
     progress = []
     submission.train(progress.append)
     assert progress == [step / 50 for step in range(1, 51)]
-    assert load_agent("train/previous/1").origin.samples == 40000
+    assert [load_agent(each).origin.samples for each in ("train", "train/previous/1")] == [
+        40000,
+        50,
+    ]
 
 
 def test_two_ranks_keep_one_budget_and_equal_weights(trained):

@@ -5,7 +5,6 @@ read twice: once to learn these, and then in full.
 """
 
 import os
-from argparse import ArgumentParser
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Generic, TypeVar
@@ -15,6 +14,7 @@ import tyro
 from orebound.agents.recipes import find_task, game_of, names_a_task
 from orebound.agents.settings import Positive, validated
 from orebound.agents.training.loop import Session
+from orebound.agents.training.replacement import unfinished_runs
 from orebound.agents.training.runs import Plan, RunFolder
 from orebound.arena.files import read_changes
 from orebound.errors import OreboundError
@@ -51,7 +51,18 @@ class Train(Generic[S]):
     threads: int | None = None
     """How many cores to use. By default all."""
     restart: tyro.conf.FlagCreatePairsOff[bool] = False
-    """Move what --out holds into --out/previous, and start anew."""
+    """Start anew beside the agent in --out, which moves to --out/previous once this run finishes."""
+
+
+@dataclass
+class Choice:
+    """The flags that the others depend on, and those whose paths may read like a task."""
+
+    recipe: str | None = None
+    out: Path | None = None
+    init: str | None = None
+    data: str | None = None
+    restart: tyro.conf.FlagCreatePairsOff[bool] = False
 
 
 def main(arguments: list[str]) -> None:
@@ -78,16 +89,15 @@ def main(arguments: list[str]) -> None:
 
 def _defaults(arguments: list[str]) -> tuple[Train[Any], Any]:
     """The flags' defaults, and the task that was named or else the one being resumed."""
-    parser = ArgumentParser("orebound train", add_help=False, allow_abbrev=False)
-    for flag in ("--recipe", "--out", "--init", "--data"):  # a path may read like a task
-        parser.add_argument(flag)
-    known, rest = parser.parse_known_args(arguments)
+    known, rest = tyro.cli(
+        Choice, prog="orebound train", args=arguments, return_unknown_args=True, add_help=False
+    )
     named = next((word for word in rest if names_a_task(word)), None)
     task = find_task(named or "diamond")
-    out = Path(known.out or jobs.default_folder(task))
+    out = known.out or jobs.default_folder(task)
     variables = read_variables()
-    folder = RunFolder(out)
-    plan = folder.plan() if folder.has_agent and "--restart" not in rest else None
+    runs = [] if known.restart else unfinished_runs(RunFolder(out))
+    plan = next((run.plan() for run in runs if run.has_agent), None)
     if (
         plan is None
         or known.recipe not in (None, plan.recipe)

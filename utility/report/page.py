@@ -49,7 +49,7 @@ def build_page(folders: Sequence[Path], trial_for: Callable[[Agent], Trial], dat
         undefined=jinja2.StrictUndefined,
     )
     sections = [_section(runs, data) for runs in groups.values()]
-    return templates.get_template("page.html").render(groups=sections)
+    return templates.get_template("page.html").render(groups=sections, teachers=jobs.TEACHERS)
 
 
 def _all_but_the_seed(agent: Agent) -> str:
