@@ -146,7 +146,8 @@ def _demonstrated(training: Training) -> dict[str, list[tuple[Any, ...]]]:
     """Rows of `Examples` for each policy. With teachers to come, only the meta-controller's."""
     rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
     taught = _taught(training)
-    for run in training.demonstrations("diamond", TICKS_PER_RECORDING if taught else 60_000):
+    ticks_per_recording = TICKS_PER_RECORDING if taught else 60_000
+    for run in training.demonstrations("diamond", ticks_per_recording, video=not taught):
         timeline = hindsight.Timeline(run)
         for choice in hindsight.meta_choices(timeline):
             rows["meta"].append((choice.action, choice.features))

@@ -1,14 +1,18 @@
 import os
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from made_runs import DIAMOND
 
+from orebound.agents.training.loop import Session, train
+from orebound.agents.training.runs import Plan
 from orebound.data_processing.dataset import Dataset
 from orebound.data_processing.demonstrations import record_demonstrations
 from orebound.data_processing.reader import read_run
 from orebound.data_processing.segmentation import craftrl_samples
+from orebound.errors import OreboundError
 from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS
 from orebound.macro import from_action
 from orebound.sim import RULES_VERSION
@@ -83,3 +87,18 @@ def test_minerl_reads_what_we_record_as_we_do(root, best, loader):
     np.testing.assert_array_equal([each["pov"] for each in seen], list(best.frames())[:-1])
     assert set(seen[0]) == set(loader.observation_space.spaces)
     assert set(actions[0]) == set(loader.action_space.spaces)
+
+
+def test_training_from_frames_goes_on_without_a_damaged_video(best, tmp_path, caplog):
+    data = tmp_path / "data"
+    cut = shutil.copytree(best.folder, data / "cut") / "recording.mp4"
+    cut.write_bytes(cut.read_bytes()[:5000])
+    plan = Plan.default(TASKS["ObtainDiamond"], 300, "diamond")
+    plan = replace(plan, settings=replace(plan.settings, ground_truth=False))
+    with pytest.raises(OreboundError, match=r"none is usable; 'cut'.*recording\.mp4"):
+        train(plan, tmp_path / "none", Session(data))
+    caplog.clear()
+    shutil.copytree(best.folder, data / "whole")
+    origin = train(plan, tmp_path / "run", Session(data)).agent.origin
+    assert (origin.finished, origin.demonstrations) == (True, {"scripted": 1})
+    assert f"Skipped {str(cut.parent)!r}" in caplog.text
