@@ -54,7 +54,7 @@ def test_keys_mouse_and_menu_become_a_demonstration_that_training_reads(orebound
 
     person(script)
     orebound("play --record --seed 1 --height 200 --data demos")
-    [run] = read_or_record(tmp_path / "demos", tmp_path / "unused", 1, 0, "craftrl")
+    [run] = read_or_record(tmp_path / "demos", tmp_path / "unused", 1, 0, "craftrl", video=True)
     assert list(map(pressed, run.actions)) == [
         {"forward": 1, "jump": 1},
         {"forward": 1, "attack": 1, "camera": (30, 3)},
