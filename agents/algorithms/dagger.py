@@ -140,5 +140,5 @@ class Dagger(Learner):
         rarest = (classes + 3 * lots).topk(_CELLS_NAMED // 2).indices
         named = torch.cat([rarest, torch.randint_like(rarest, classes.shape[1])], 1)
         rows = torch.arange(len(named), device=self.device)[:, None]
-        guesses = self.network.cell_sights(cells[rows, named])  # type: ignore[operator]
+        guesses = self.network.get_submodule("cell_sights")(cells[rows, named])
         return functional.cross_entropy(guesses.flatten(0, 1), classes[rows, named].flatten())

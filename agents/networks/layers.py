@@ -78,7 +78,7 @@ class ActorCritic(nn.Module):
         self.policy = initialised(nn.Linear(width, actions), gain=0.01)
         self.value = initialised(nn.Linear(width, 1), gain=0.1)
 
-    def forward(self, frames: Tensor | None, features: Tensor | None) -> tuple[Tensor, Tensor]:
+    def forward(self, frames: Tensor | None, features: Tensor | None) -> tuple[Tensor, ...]:
         """The logits [batch, action] and the values [batch]."""
         hidden = self.hidden(frames, features)
         return self.policy(hidden), self.value(hidden).squeeze(1)
@@ -101,10 +101,14 @@ class Recurrent(ActorCritic):
         self.state_size = width
         self.gru = nn.GRU(width, width)
 
-    def forward(  # type: ignore[override]
-        self, frames: Tensor | None, features: Tensor | None, states: Tensor, present: Tensor | None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Also the state after each row. `states` holds the one before it.
+    def forward(
+        self,
+        frames: Tensor | None,
+        features: Tensor | None,
+        states: Tensor | None = None,
+        present: Tensor | None = None,
+    ) -> tuple[Tensor, ...]:
+        """Also the state after each row. `states` holds the one before it, if any.
 
         With `present` [step, sequence], the rows are those of sequences, step after step, and only
         the first step's states are used.
@@ -113,8 +117,9 @@ class Recurrent(ActorCritic):
         if present is None:
             present = torch.ones(1, len(hidden), dtype=torch.bool, device=hidden.device)
         padded = hidden.new_zeros(*present.shape, self.state_size).index_put([present], hidden)
-        states = self.gru(padded, states[None, : present.shape[1]])[0][present]
-        return self.policy(states), self.value(states).squeeze(1), states
+        first = None if states is None else states[None, : present.shape[1]]
+        after = self.gru(padded, first)[0][present]
+        return self.policy(after), self.value(after).squeeze(1), after
 
 
 @registered

@@ -11,7 +11,7 @@ from orebound.task import Task
 
 
 @dataclass(frozen=True)
-class QSettings(arena.QSettings):
+class DivingQSettings(arena.QSettings):
     network: arena.NetworkSettings = arena.NetworkSettings(hidden=(100,))
     worlds: Count = 4
     dqn: DQNSettings = DQNSettings(
@@ -27,7 +27,7 @@ class QSettings(arena.QSettings):
 
 
 @dataclass(frozen=True)
-class PolicySettings(arena.PolicySettings):
+class DivingPolicySettings(arena.PolicySettings):
     """RLlib's defaults, but for its KL penalty and its separate value network."""
 
     network: arena.NetworkSettings = arena.NetworkSettings(activation="tanh")
@@ -46,8 +46,8 @@ class PolicySettings(arena.PolicySettings):
 
 
 def dqn(task: Task) -> Recipe:
-    return arena.dqn(task, QSettings(), 90_000)  # about 10,000 steps of the first version
+    return arena.dqn(task, DivingQSettings(), 90_000)  # about 10,000 steps of the first version
 
 
 def ppo(task: Task) -> Recipe:
-    return arena.ppo(task, PolicySettings(), 1_500_000)  # about 70,000 steps of the final one
+    return arena.ppo(task, DivingPolicySettings(), 1_500_000)  # about 70,000 steps of the final one

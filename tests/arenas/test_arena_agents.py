@@ -1,6 +1,7 @@
 import json
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,6 +10,7 @@ import torch
 
 from orebound.agents import Agent, load_agent
 from orebound.agents.agent import PRETRAINED
+from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.networks import encoders
 from orebound.agents.settings import validated
 from orebound.agents.training.loop import Session, train
@@ -18,7 +20,7 @@ from orebound.backends import open_backend
 from orebound.utility.cli import main
 from orebound.wrappers.diving import dive_by_script
 from orebound.wrappers.runner import Runner
-from orebound.wrappers.zombies import fight_by_script, spin
+from orebound.wrappers.zombies import fight, fight_by_script, privileged_features, spin
 
 CORRIDOR = """
 player.at = [0.5, 1, 0.5]
@@ -116,6 +118,9 @@ def test_our_recipes_raise_the_return(tmp_path, name, length, recipe, steps, cha
     agents = trained_and_untrained(tmp_path, task, recipe, steps, worlds=16, **changes)
     after, before = (mean(None, task, each.program(), 32) for each in agents)
     assert after > gain * before > 0
+    if recipe == "hunter":  # a student that shunned the advice of a bad teacher would pass too
+        teacher = NetworkPolicy(agents[0].networks["teacher"])
+        assert mean(None, task, partial(fight, teacher, privileged_features), 32) > gain * before
 
 
 @pytest.mark.parametrize("recurrent", [False, True])
