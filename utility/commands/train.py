@@ -51,7 +51,7 @@ class Train(Generic[S]):
     threads: int | None = None
     """How many cores to use. By default all."""
     restart: tyro.conf.FlagCreatePairsOff[bool] = False
-    """Start anew beside the agent in --out, which moves to --out/previous once this run finishes."""
+    """Start anew. The agent in --out moves to --out/previous once this run finishes."""
 
 
 @dataclass
