@@ -28,11 +28,17 @@ class Training(Protocol):
     networks: nn.ModuleDict
     cluster: Cluster
     steps: int  # the whole run's budget
-    samples: int  # how much of it is spent
     seed: int
     backend: str
     init: str | None  # the folder of the agent that it started from
-    path: Path  # the run's folder
+
+    @property
+    def samples(self) -> int:
+        """How much of the budget is spent."""
+
+    @property
+    def path(self) -> Path:
+        """The run's folder."""
 
     @property
     def options(self) -> Sequence[Option]:

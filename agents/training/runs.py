@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from orebound.agents.agent import CARD, WEIGHTS, Origin
 from orebound.agents.recipes import find_recipe, find_task, recipe_names
+from orebound.agents.recipes.qtable import MEMORY
 from orebound.agents.settings import Count, differences, validated
 from orebound.agents.storage import (
     read_json,
@@ -31,7 +32,6 @@ from orebound.wrappers.seeds import check_seed
 
 PLAN, SAMPLES, CHECKPOINT = "run.json", "samples.json", "checkpoint.pt"
 EPISODES, CURVES, DEMONSTRATIONS = "episodes.csv", "tensorboard", "demonstrations"
-MEMORY = "memory.txt"  # the qtable recipe's
 RUN_FILES = [PLAN, SAMPLES, CHECKPOINT, DEMONSTRATIONS, CURVES, EPISODES, MEMORY]  # the plan first
 STATE_FILES = [PLAN, SAMPLES, CHECKPOINT, WEIGHTS]
 _LIBRARIES = ("torch", "numpy", "numba", "pytorch-lightning")

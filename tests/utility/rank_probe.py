@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from orebound.agents.algorithms.cluster import Cluster, join_cluster
+from orebound.agents.training.loop import Training
 from orebound.sim.backend import Simulator
 from orebound.utility import cli, jobs
 
@@ -24,10 +25,19 @@ def noted_run(*arguments):
     return outcome
 
 
-def noted_sharing(cluster, networks):
-    """Before the leader's weights are copied, which would hide a drift between the ranks."""
+def note_weights(networks):
     weights = b"".join(each.detach().cpu().numpy().tobytes() for each in networks.parameters())
     notes["weights"].append(hashlib.sha256(weights).hexdigest())
+
+
+def noted_start(training):
+    note_weights(training.networks)
+    run_stages(training)
+
+
+def noted_sharing(cluster, networks):
+    """Before the leader's weights are copied, which would hide a drift between the ranks."""
+    note_weights(networks)
     share_weights(cluster, networks)
 
 
@@ -36,6 +46,7 @@ def close(*arguments):
     return closing_score(*arguments)
 
 
+run_stages, Training.run_stages = Training.run_stages, noted_start
 closing_score, jobs._closing_score = jobs._closing_score, close
 Simulator.reset, Simulator.run, Cluster.share_weights = noted_reset, noted_run, noted_sharing
 cli.main(["train", *sys.argv[1:]])

@@ -1,0 +1,50 @@
+"""What `orebound train` makes of its command line."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from orebound.utility import cli, jobs
+
+ROOT = Path(__file__).parents[2]
+DOCUMENTED = [
+    line
+    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+    for line in re.findall(r"^orebound train\b.*", page.read_text(encoding="utf-8"), re.M)
+]
+
+
+@pytest.fixture
+def parse(tmp_path, monkeypatch):
+    def run(line):
+        cli.main(shlex.split(line, comments=True)[1:])
+        return calls.pop()
+
+    calls = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(jobs, "run_training", lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr(jobs, "use_threads", lambda threads: None)
+    Path("my_arena.toml").write_bytes((ROOT / "examples/new_task.toml").read_bytes())
+    return run
+
+
+@pytest.mark.parametrize("line", DOCUMENTED)
+def test_each_documented_line_is_understood(parse, line):
+    plan, folder, _ = parse(line)
+    for flag, value in ("--recipe", plan.recipe), ("--out", folder), ("--steps", plan.steps):
+        assert flag not in line or f"{flag} {value}" in line
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "golem --recipe qtable --steps 7 --out diving --data zombies --restart",
+        "--restart --data zombies --steps 7 --recipe=qtable --out=diving golem",
+    ],
+)
+def test_the_order_is_free_and_a_path_may_read_like_a_task(parse, flags):
+    plan, folder, session = parse(f"orebound train {flags}")
+    assert (plan.recipe, plan.steps, folder) == ("qtable", 7, Path("diving"))
+    assert (session.data_root, session.restart) == (Path("zombies"), True)
