@@ -71,7 +71,11 @@ class ArrayModule(nn.Module):
 
     def _load_from_state_dict(self, state_dict: Any, prefix: str, *_: Any, **__: Any) -> None:
         own = [name for name in state_dict if name.startswith(prefix)]
-        self.restore(**{name.removeprefix(prefix): state_dict[name].cpu().numpy() for name in own})
+        arrays = {name.removeprefix(prefix): state_dict[name].cpu().numpy() for name in own}
+        try:
+            self.restore(**arrays)
+        except (LookupError, TypeError, ValueError):
+            raise OreboundError(f"the arrays {prefix}* are missing or damaged") from None
 
 
 @registered

@@ -162,3 +162,5 @@ def test_a_damaged_q_table_is_refused(tmp_path, arrays):
     safetensors.torch.save_file(agent.weights() | arrays, tmp_path / WEIGHTS)
     with pytest.raises(OreboundError, match=WEIGHTS):
         load_agent(tmp_path)
+    with pytest.raises(OreboundError, match="missing"):
+        agent.load_state_dict(load_agent(PRETRAINED / "golem").state_dict())
