@@ -35,9 +35,8 @@ class SequenceBuffer:
         self.columns: Columns = {"links": np.zeros(capacity, _LINK)}
         self.added = 0  # a row's number is the count before it, and its slot that modulo capacity
         self._closings = count(1)
-        self._open: dict[
-            int, tuple[int, int, float, int]
-        ] = {}  # by world: number, step, score, tick
+        # By world: the open decision's number and step, and the score and the tick then.
+        self._open: dict[int, tuple[int, int, float, int]] = {}
 
     def __len__(self) -> int:
         return min(self.added, self.capacity)

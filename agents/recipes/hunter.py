@@ -50,7 +50,7 @@ class Settings:
 
 @registered
 class TeacherNetwork(nn.Module):
-    """The teacher's network. Only its critic reads the numbers at the end of its features."""
+    """The teacher's network. Only its critic reads the last CRITIC_ONLY features."""
 
     sees = False
 
@@ -60,9 +60,8 @@ class TeacherNetwork(nn.Module):
         self.critic = ActorCritic(mlp(inputs, 96, 96), 96, 1)
 
     def forward(self, frames: None, features: Tensor) -> tuple[Tensor, Tensor]:
-        return self.actor(None, features[:, : -zombies.CRITIC_ONLY])[0], self.critic(
-            None, features
-        )[1]
+        logits, _ = self.actor(None, features[:, : -zombies.CRITIC_ONLY])
+        return logits, self.critic(None, features)[1]
 
 
 class PrivilegedTeacher(Teacher):
@@ -85,9 +84,8 @@ def train_teacher(training: Training) -> None:
         zombies.privileged_features,
     )
     with training.worlds(settings.worlds) as backend:
-        training.play(
-            backend, partial(zombies.fight, learner, zombies.privileged_features), teacher=learner
-        )
+        program = partial(zombies.fight, learner, zombies.privileged_features)
+        training.play(backend, program, teacher=learner)
 
 
 def train_student(training: Training) -> None:
