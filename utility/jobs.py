@@ -102,11 +102,15 @@ def _train_with_bar(
 def _describe_training(training: Training) -> str:
     plan, origin = training.plan, training.agent.origin
     state = "Finished" if origin.finished else "Stopped by the time limit (run again to resume)"
-    sources = ", ".join(f"{runs} {source}" for source, runs in origin.demonstrations.items())
     return (
         f"{state}: {training.samples:,} of {plan.steps:,} ticks. This run is in {training.path}\n"
-        f"Recipe {plan.recipe}, backend {plan.backend}, demonstrations: {sources or 'none'}"
+        f"Recipe {plan.recipe}, backend {plan.backend}, "
+        f"demonstrations: {_sources(origin.demonstrations)}"
     )
+
+
+def _sources(demonstrations: dict[str, int]) -> str:
+    return ", ".join(f"{runs} {source}" for source, runs in demonstrations.items()) or "none"
 
 
 def _closing_score(training: Training, spent: float, left: float) -> str | None:
@@ -179,6 +183,8 @@ def _describe_score(summary: dict[str, Any]) -> str:
         f"Mean return {summary['mean_return']:.2f}{error} "
         f"over {summary['episodes']} unseen episode(s); {TEACHERS[summary['teachers']]}"
     ]
+    if summary["training"] and (demonstrations := summary["training"]["demonstrations"]):
+        lines[0] += f"; demonstrations: {_sources(demonstrations)}"
     if summary["crashed"]:
         lines.append(f"The game crashed in {summary['crashed']} more, which are not scored")
     lines += [f"  {item:<16}{rate:7.1%}" for item, rate in summary["milestones"].items()]

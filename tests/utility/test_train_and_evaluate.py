@@ -97,6 +97,12 @@ def test_teachers_follow_from_settings_backend_and_forebears(ground_truth, backe
     assert had_teachers(agent) is taught
 
 
+def test_a_score_names_the_teachers_and_demonstrations_behind_it(trained, capsys):
+    cli.main(["evaluate", "--agent", str(trained), "--episodes", "1"])
+    said = capsys.readouterr().out
+    assert "without teachers that have ground truth; demonstrations: 1 scripted" in said
+
+
 def test_evaluate_prints_json_alone(trained, capsys):
     cli.main(["evaluate", "--agent", str(trained), "--episodes", "2", "--seed", "3", "--json"])
     result = json.loads(capsys.readouterr().out)
