@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from orebound.agents.recipes import find_task
 from orebound.real.episode import MineRLEnv
+from orebound.tasks.files import load_task
 from orebound.utility.jobs import trained_or_shipped
 
 
@@ -31,7 +31,7 @@ class MineRLAgent:
     """The framework's threads share one."""
 
     def load_agent(self) -> None:
-        self._agent = trained_or_shipped(find_task("diamond"))
+        self._agent = trained_or_shipped(load_task("diamond"))
 
     def run_agent_on_episode(self, single_episode_env: Episode) -> None:
         self._agent.play(single_episode_env)

@@ -13,15 +13,16 @@ from torch import nn
 
 from orebound.agents.migrations import agent_from_version_1
 from orebound.agents.networks.descriptions import SizeLimit, build, describe
-from orebound.agents.recipes import find_recipe, find_task
+from orebound.agents.recipes import find_recipe
 from orebound.agents.recipes.recipe import Recipe
 from orebound.agents.settings import validated
 from orebound.agents.storage import read_json, reading, write_atomically, write_json
 from orebound.errors import OreboundError
 from orebound.real.env_backend import EnvBackend
 from orebound.real.episode import MineRLEnv
+from orebound.tasks.files import load_task, reference_of
 from orebound.wrappers.options import META, Option, option_names
-from orebound.wrappers.player import Episode
+from orebound.wrappers.player import EpisodeResult
 from orebound.wrappers.programs import Program
 from orebound.wrappers.runner import Runner
 
@@ -56,7 +57,7 @@ class StoredOption:
 class Agent:
     """Untrained, and with the recipe's options and networks, unless it is given others.
 
-    `task` is a `Task.reference`.
+    `task` is a name, or what `reference_of` gives.
     """
 
     most_worlds = 32  # that it plays at once when it is evaluated
@@ -70,7 +71,7 @@ class Agent:
         options: Sequence[Option] | None = None,
         networks: Mapping[str, nn.Module] | None = None,
     ) -> None:
-        self.task = find_task(task)
+        self.task = load_task(task)
         self.recipe_name = recipe
         self.recipe = find_recipe(self.task, recipe)
         if options:
@@ -88,9 +89,9 @@ class Agent:
     def program(self) -> Program:
         return self.recipe.program(self.networks, self.settings)
 
-    def play(self, env: MineRLEnv) -> Episode:
+    def play(self, env: MineRLEnv) -> EpisodeResult:
         """Play one episode on an env with MineRL's API. Threads may share the agent."""
-        if self.task.arena:
+        if self.task.world.is_void:
             raise OreboundError(f"no MineRL env plays {self.task.name}: use `orebound evaluate`")
         with closing(EnvBackend(self.task, [env])) as backend:
             [episode] = Runner(backend, self.program(), [secrets.randbits(32)]).play()
@@ -120,7 +121,7 @@ class Agent:
     def save(self, folder: Path) -> None:
         write_atomically(folder / WEIGHTS, safetensors.torch.save(self.weights()))
         card = {
-            "task": self.task.reference,
+            "task": reference_of(self.task),
             "recipe": self.recipe_name,
             "origin": asdict(self.origin),
             "settings": asdict(self.settings),
@@ -162,7 +163,7 @@ def load_agent(path: Path | str | None = None) -> Agent:
 
 
 def _untrained(card: dict[str, Any]) -> Agent:
-    recipe = find_recipe(find_task(card["task"]), card["recipe"])
+    recipe = find_recipe(load_task(card["task"]), card["recipe"])
     return Agent(
         card["task"],
         card["recipe"],

@@ -9,7 +9,7 @@ from orebound.backends import open_backend
 from orebound.real.client import import_minerl
 from orebound.real.settings import max_worlds
 from orebound.sim import RULES_VERSION
-from orebound.task import Task
+from orebound.tasks.task import Task
 
 
 def open_worlds(task: Task, count: int, backend: str) -> closing[Backend]:

@@ -34,7 +34,7 @@ from orebound.agents.worlds import open_worlds, rules_version
 from orebound.data_processing.demonstrations import record_demonstrations
 from orebound.errors import OreboundError
 from orebound.macro import macro
-from orebound.task import TASKS
+from orebound.tasks.files import load_task, minerl_id
 from orebound.utility.cli import as_program
 from orebound.wrappers.craftrl import MACROS, PITCH
 from orebound.wrappers.player import Player
@@ -43,8 +43,10 @@ from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import evaluation_seeds, training_seeds
 
 SETTINGS = Settings()
-DIAMOND = TASKS["ObtainDiamond"]
-LOGS = replace(TASKS["ObtainDiamondDense"], rewards={"log": 1})  # a chopper can earn nothing else
+DIAMOND = load_task("ObtainDiamond")
+LOGS = load_task("ObtainDiamondDense", {"rewards": False}).changed(
+    {"rewards": {"possess": {"log": 1}, "dense": True}}
+)
 TICKS_PER_MACRO = 10  # about the mean of the four
 
 
@@ -90,12 +92,12 @@ class Chopper:
     def __call__(self, flags: Flags, seed: int, folder: Path) -> float:
         """Logs an episode."""
         torch.manual_seed(seed)
-        agent = Agent(DIAMOND.minerl_id, "craftrl", SETTINGS, Origin("sim", seed=seed))
+        agent = Agent(minerl_id(DIAMOND), "craftrl", SETTINGS, Origin("sim", seed=seed))
         budget, network = flags.budget, agent.networks["chop"]
         self._train(network, budget.raw_ticks if self.short else budget.chop_ticks, seed)
         folder.mkdir(exist_ok=True)
         agent.save(folder)
-        task = replace(LOGS, max_ticks=budget.chop_episode_ticks)
+        task = LOGS.changed({"endings.ticks": budget.chop_episode_ticks})
         program = partial(self.program, NetworkPolicy(network), math.inf)
         with open_worlds(task, SETTINGS.chop_worlds, "sim") as backend:
             runner = Runner(backend, program, evaluation_seeds(0, budget.chop_episodes))
@@ -105,7 +107,7 @@ class Chopper:
         """With the settings that the recipe of that task has."""
         task, settings, patience = LOGS, SETTINGS.chop, float(SETTINGS.chop_patience)
         if self.in_treechop:
-            task, settings, patience = TASKS["Treechop"], CHOP_PPO, math.inf
+            task, settings, patience = load_task("Treechop"), CHOP_PPO, math.inf
         learner = PPO(network, settings, join_cluster())
         per_round = ROUND_TICKS["sim"] // (TICKS_PER_MACRO if self.raw else 1)
         with open_worlds(task, SETTINGS.chop_worlds, "sim") as backend:
@@ -123,7 +125,7 @@ def hierarchy(cloned: bool, flags: Flags, seed: int, folder: Path) -> float:
     chopper = str(flags.out / f"unchanged-{seed}")
     if not RunFolder(folder).is_finished:
         record_demonstrations(data, budget.demonstrations)
-        plan = Plan(DIAMOND.minerl_id, "craftrl", settings, budget.meta_ticks, seed, init=chopper)
+        plan = Plan(minerl_id(DIAMOND), "craftrl", settings, budget.meta_ticks, seed, init=chopper)
         train(plan, folder, Session(data))
     return evaluate(load_agent(folder), Trial(DIAMOND, budget.meta_episodes))["mean_return"]
 

@@ -16,9 +16,9 @@ from orebound.agents import load_agent
 from orebound.agents.agent import PRETRAINED
 from orebound.agents.training.loop import Session, train
 from orebound.agents.training.runs import Plan
-from orebound.arena.files import arena_task, shipped_names
 from orebound.backends import open_backend
-from orebound.task import Task
+from orebound.tasks.files import load_task, shipped_files
+from orebound.tasks.task import Task
 from orebound.wrappers.arenas import act_at_random
 from orebound.wrappers.diving import dive_by_script
 from orebound.wrappers.programs import Program
@@ -56,7 +56,7 @@ def zombies(episodes: int = 30, agent: Path = PRETRAINED / "zombies") -> None:
     """The shipped fighter and its yardsticks."""
     players = {"random": act_at_random, "spinning": spin, "scripted": fight_by_script}
     for label, program in (players | {"ours": load_agent(agent).program()}).items():
-        score(label, arena_task("zombies"), program, episodes, FIGHT)
+        score(label, load_task("zombies"), program, episodes, FIGHT)
 
 
 def learners(
@@ -68,9 +68,8 @@ def learners(
 ) -> None:
     """The zombie fight's DQNs, each trained for `steps` decisions. `side` is ResNet50's input."""
     for delay in delays:
-        task = arena_task("zombies", {"actions.delay": delay})
-        assert task.arena
-        ticks = steps * (task.arena.actions.ticks + delay)
+        task = load_task("zombies", {"actions.delay": delay})
+        ticks = steps * (task.actions.ticks + delay)
         score(f"random, delay {delay}", task, act_at_random, 32, FIGHT)
         for recipe in recipes:
             program = trained(
@@ -84,7 +83,7 @@ def originals(
 ) -> None:
     """Shallow Blue's `dqn` and `ppo`, trained for so many ticks, by default the recipes' own."""
     for recipe, ticks in (("dqn", dqn), ("ppo", ppo)):
-        task = arena_task(name)
+        task = load_task(name)
         score(recipe, task, trained(task, recipe, ticks), episodes, DIVE)
 
 
@@ -94,15 +93,15 @@ def levels(
     """The shipped diver and its yardsticks, by default on every level."""
     players = {"random": act_at_random, "scripted": dive_by_script}
     players["ours"] = load_agent(agent).program()
-    for name in names or [each for each in shipped_names() if each.startswith("diving")]:
+    for name in names or [each for each in shipped_files() if each.startswith("diving")]:
         for label, program in players.items():
-            score(label, arena_task(name), program, episodes, DIVE)
+            score(label, load_task(name), program, episodes, DIVE)
 
 
 def thresholds(episodes: int = 50, agent: Path = PRETRAINED / "diving") -> None:
     """The first version under other air thresholds. Nothing is trained anew."""
     for threshold in (0.05, 0.15, 0.3, 0.6, 1):
-        task = arena_task("diving", {"actions.air_threshold": threshold})
+        task = load_task("diving", {"actions.air_threshold": threshold})
         for label, program in (("random", act_at_random), ("ours", load_agent(agent).program())):
             score(f"{label}, threshold {threshold}", task, program, episodes, DIVE)
 
@@ -110,7 +109,7 @@ def thresholds(episodes: int = 50, agent: Path = PRETRAINED / "diving") -> None:
 def resets(count: int = 100) -> None:
     """CPU time for a world's first reset, and for each later one."""
     for name in ("zombies", "diving", "diving-final"):
-        with closing(open_backend(arena_task(name), 2, "sim", threads=1)) as backend:
+        with closing(open_backend(load_task(name), 2, "sim", threads=1)) as backend:
             backend.reset([0], [0])  # loads the compiled code
             times = []
             for seed in range(count + 1):

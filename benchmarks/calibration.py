@@ -9,7 +9,6 @@ blind script; the other was cloned from people playing the real game, and so tes
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -23,7 +22,7 @@ from tqdm import tqdm
 
 from orebound.backends import open_backend
 from orebound.macro import chain, macro
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Policy, Program, Questions, Steps, choose_macros
 from orebound.wrappers.runner import Runner
@@ -111,7 +110,7 @@ class ClonedChopper(Policy):
 
 
 def play(program: Program, seeds: Sequence[int], world: Path | None = None) -> NDArray[np.int64]:
-    task = replace(TASKS["ObtainDiamond"], world=world)
+    task = load_task("ObtainDiamond", {"world.save": world})
     with closing(open_backend(task, min(WORLDS, len(seeds)), "sim")) as backend:
         episodes = tqdm(Runner(backend, program, seeds).play(), total=len(seeds), disable=None)
         return np.array([episode.reward for episode in episodes], np.int64)

@@ -15,11 +15,11 @@ import tyro
 
 from orebound.data_processing.dataset import OBTAIN_ENVS, Dataset
 from orebound.data_processing.events import MADE_BY
-from orebound.data_processing.run import ARRAYS, Run
+from orebound.data_processing.run import ARRAYS, OBTAIN, Run
 from orebound.data_processing.segmentation import craftrl_samples
 from orebound.data_processing.writer import named_arrays, write_run
-from orebound.game.vocabulary import COMMANDS, HELD_TYPES, INVENTORY_INDEX, KEYS
-from orebound.macro import COLUMNS, PITCH, YAW, macro
+from orebound.game.vocabulary import KEYS
+from orebound.macro import COLUMNS, PITCH, WORDS, YAW, macro
 
 
 def made_up_run(folder: Path, ticks: int) -> Run:
@@ -29,13 +29,13 @@ def made_up_run(folder: Path, ticks: int) -> Run:
     for key in KEYS:
         actions[:, COLUMNS[key]] = np.cumsum(rng.random(ticks) < 0.05) % 2
     actions[:, [PITCH, YAW]] = rng.normal(0, 3, (ticks, 2)) * (rng.random((ticks, 1)) < 0.5)
-    gains = np.zeros((ticks + 1, len(INVENTORY_INDEX)), np.int16)
+    gains = np.zeros((ticks + 1, len(OBTAIN.index)), np.int16)
     for item, command in MADE_BY.items():
         when = rng.integers(ticks - 2, size=10)
-        actions[when, COLUMNS[command]] = COMMANDS[command].index(item)
-        gains[when + 2, INVENTORY_INDEX[item]] = 1
-    gains[rng.integers(ticks, size=500), INVENTORY_INDEX["cobblestone"]] = 1
-    held = (np.cumsum(rng.random(ticks + 1) < 0.005) % len(HELD_TYPES)).astype(np.int8)
+        actions[when, COLUMNS[command]] = WORDS.index(item)
+        gains[when + 2, OBTAIN.index[item]] = 1
+    gains[rng.integers(ticks, size=500), OBTAIN.index["cobblestone"]] = 1
+    held = (np.cumsum(rng.random(ticks + 1) < 0.005) % len(OBTAIN.held)).astype(np.int8)
     inventory = gains.cumsum(axis=0, dtype=np.int16)
     return Run(folder, actions, np.zeros(ticks, np.float32), inventory, held, {})
 

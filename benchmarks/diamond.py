@@ -5,7 +5,6 @@ python -m benchmarks.diamond [--agent DIR] [--episodes 500] [--players agent ran
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -97,7 +96,7 @@ def main(
     players: tuple[LineUp, ...] = ("agent", "random-meta", "untrained-frames", "teachers"),
 ) -> None:
     loaded = load_agent(agent)
-    simulator = Simulator(replace(loaded.task, world=world), 64, torch.get_num_threads())
+    simulator = Simulator(loaded.task.changed({"world.save": world}), 64, torch.get_num_threads())
     print(f"Simulator, {episodes} episodes each.\n")
     print(f"|Player|Mean return|{'|'.join(MILESTONES)}|Endings|\n{'|-' * (len(MILESTONES) + 3)}|")
     for name in players:

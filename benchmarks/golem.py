@@ -22,15 +22,15 @@ from orebound.agents.agent import PRETRAINED
 from orebound.agents.algorithms.tables import SampleTable, ValueTable
 from orebound.agents.algorithms.two_tables import LastMap, TableLearner, TwoTables
 from orebound.agents.recipes.qtable import FIRST_MAP, Settings
-from orebound.arena.files import arena_task
 from orebound.backends import open_backend
 from orebound.golem.generator import DIFFICULTIES, random_map
 from orebound.golem.inference import needs_guess
 from orebound.golem.maps import Map
-from orebound.task import Task
+from orebound.tasks.files import load_task
+from orebound.tasks.task import Task
 from orebound.wrappers.golem.reference import Reference
 from orebound.wrappers.golem.targets import explore
-from orebound.wrappers.player import Episode
+from orebound.wrappers.player import EpisodeResult
 from orebound.wrappers.programs import Program
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import evaluation_seeds, training_seeds
@@ -39,7 +39,7 @@ PRETRAINING_MAPS = 20
 CHECKS = 10  # attempts with learning off, after the last lesson
 
 
-def play(task: Task, program: Program, seeds: range) -> list[Episode]:
+def play(task: Task, program: Program, seeds: range) -> list[EpisodeResult]:
     with closing(open_backend(task, min(64, len(seeds)), "sim")) as backend:
         return sorted(Runner(backend, program, seeds).play(), key=lambda each: each.seed)
 
@@ -60,8 +60,8 @@ def agents(
     seeds = evaluation_seeds(seed, maps)
     print("|Maps|Player|Wins, %|Wins with no guess needed|Fell|Mauled|Out of steps|Return|")
     for difficulty in difficulties:
-        task = arena_task("golem", {"golem.difficulty": difficulty})
-        fair = np.array([not needs_guess(task.arena.map_for(each)) for each in seeds])
+        task = load_task("golem", {"golem.difficulty": difficulty})
+        fair = np.array([not needs_guess(task.golem.map_for(each)) for each in seeds])
         for name, program in players.items():
             episodes = play(task, program, seeds)
             wins = np.array([each.won for each in episodes])
@@ -83,7 +83,7 @@ class Lesson(NamedTuple):
 
 def teach(task: Task, chart: Map, previous: SampleTable, settings: Settings, seed: int) -> Lesson:
     """As `orebound train golem --recipe qtable` does on each map."""
-    task, last_map = task.arena.on_map(chart).task(), LastMap()
+    task, last_map = task.changed({"golem.map": str(chart)}), LastMap()
     learner = TableLearner(previous, last_map, settings)
     seeds = islice(training_seeds(seed), settings.patience)
     with closing(open_backend(task, 1, "sim")) as backend:
@@ -105,7 +105,7 @@ def row(
     rewards: str = "writeup",
     **changes: object,
 ) -> None:
-    task, settings = arena_task("golem", {"golem.rewards": rewards}), replace(Settings(), **changes)
+    task, settings = load_task("golem", {"golem.rewards": rewards}), replace(Settings(), **changes)
     start = pickle.dumps(pretrained_table() if pretrained else ValueTable())
     lessons = [
         teach(task, random_map(each, DIFFICULTIES[difficulty]), twin(start), settings, each)
@@ -126,7 +126,7 @@ def row(
 def pretrained_table() -> ValueTable:
     memory, others = SampleTable(), map(random_map, islice(training_seeds(0), PRETRAINING_MAPS - 1))
     for number, chart in enumerate([FIRST_MAP, *others]):
-        teach(arena_task("golem"), chart, memory, Settings(), number)
+        teach(load_task("golem"), chart, memory, Settings(), number)
     return memory.table
 
 

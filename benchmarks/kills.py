@@ -11,7 +11,7 @@ import random
 import subprocess
 import sys
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -64,7 +64,7 @@ def check(folder: Path, earlier: int) -> int:
     if not (earlier or RunFolder(folder).has_agent):
         return 0  # killed before it had learned anything
     agent = load_agent(folder)
-    evaluate(agent, Trial(replace(agent.task, max_ticks=300), 1))
+    evaluate(agent, Trial(agent.task.changed({"endings.ticks": 300}), 1))
     if not max(earlier, agent.origin.samples) <= samples <= agent.origin.budget:
         sys.exit(f"FAILED: the count of samples went from {earlier} to {samples}")
     return samples

@@ -33,7 +33,7 @@ from orebound.agents.recipes.treechop import Settings
 from orebound.agents.storage import write_atomically
 from orebound.agents.training.loop import Session, Status, train
 from orebound.agents.training.runs import Plan
-from orebound.task import TASKS
+from orebound.tasks.files import load_task, minerl_id
 from orebound.wrappers.grouping import MacroActions
 
 WINDOW = 20  # episodes
@@ -76,7 +76,7 @@ def ours(race: Race, seed: int) -> None:
         race.returns = deque((episode.reward for episode in status.recent), WINDOW)
         race.check()
 
-    plan = Plan(TASKS["Treechop"].minerl_id, "craftrl", SETTINGS, race.flags.max_ticks, seed)
+    plan = Plan(minerl_id(load_task("Treechop")), "craftrl", SETTINGS, race.flags.max_ticks, seed)
     with TemporaryDirectory() as folder:
         train(plan, Path(folder), Session(on_round=on_round))
 

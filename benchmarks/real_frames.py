@@ -7,7 +7,6 @@ CLIPS holds treechop1.mp4 and RainbowTreechop1small.mp4 from minerllabs/public-s
 
 import math
 from collections import defaultdict
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -24,7 +23,7 @@ from orebound.game import things
 from orebound.macro import YAW
 from orebound.sim import RULES_VERSION
 from orebound.sim.backend import Simulator
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 from orebound.wrappers.diamond import woodcutting
 from orebound.wrappers.diamond.hierarchy import woodcutter
 from orebound.wrappers.diamond.memory import Memory
@@ -138,7 +137,7 @@ class Labeller(Policy):
 
 
 def simulated_frames(terrain: Literal["forest", "default"]) -> Labelled:
-    simulator = Simulator(replace(TASKS["ObtainDiamond"], terrain=terrain), 16, threads=1)
+    simulator = Simulator(load_task("ObtainDiamond", {"world.terrain": terrain}), 16, threads=1)
     labeller = Labeller(simulator)
     for _ in Runner(
         simulator, partial(woodcutter, labeller, 600), evaluation_seeds(0, 5000)

@@ -7,10 +7,11 @@ import math
 
 from orebound.compiled import compiled, kernel
 from orebound.game import things
+from orebound.game.constants import EYE_HEIGHT
 from orebound.game.recipes import RECIPES
 from orebound.sim.backend import Simulator
 from orebound.sim.world.cells import block_at
-from orebound.sim.world.state import EYE_HEIGHT, World
+from orebound.sim.world.state import World
 from orebound.wrappers.craftrl import LOOK_DOWN, PITCH, PLANK_MACROS, dig_down, make
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Steps

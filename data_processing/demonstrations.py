@@ -14,7 +14,8 @@ from orebound.data_processing.teachers import policies
 from orebound.errors import OreboundError
 from orebound.sim import RULES_VERSION
 from orebound.sim.backend import Simulator
-from orebound.task import TASKS, Task
+from orebound.tasks.files import load_task
+from orebound.tasks.task import Task
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Steps
 from orebound.wrappers.runner import Runner
@@ -27,6 +28,7 @@ DEMONSTRATORS: dict[str, Callable[[Simulator, Player], Steps]] = {
 }
 MAX_EPISODES = 100_000
 _WORLDS = 16
+_DIAMOND = load_task("ObtainDiamond")
 _SEED_STREAM = 2**31  # no training stage has this number
 
 
@@ -35,7 +37,7 @@ def record_demonstrations(
     episodes: int,
     seed: int = 0,
     demonstrator: str = "craftrl",
-    task: Task = TASKS["ObtainDiamond"],
+    task: Task = _DIAMOND,
 ) -> list[Path]:
     """Returns the runs' folders, in ROOT/ENV. Those already there are kept, so a call resumes."""
     if demonstrator not in DEMONSTRATORS:

@@ -10,10 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.data_processing.run import Run
+from orebound.data_processing.run import OBTAIN, Run
 from orebound.game.recipes import RECIPES
-from orebound.game.vocabulary import COMMANDS, INVENTORY_INDEX
-from orebound.macro import COLUMNS
+from orebound.macro import COLUMNS, WORDS
 
 LAG = 2  # the most ticks by which the inventory trails an action
 MENU_TICKS = 200  # in a menu, the ingredients leave the inventory before the product is taken
@@ -22,7 +21,7 @@ MENU_TICKS = 200  # in a menu, the ingredients leave the inventory before the pr
 MADE_BY = {
     item: command
     for command in ("craft", "nearbyCraft", "nearbySmelt")
-    for item in COMMANDS[command]
+    for item in OBTAIN.commands[command]
     if item != "none"
 }
 
@@ -44,14 +43,14 @@ def find_events(run: Run) -> list[Event]:
 def _events_of(item: str, run: Run, changes: NDArray[np.int16]) -> Iterator[Event]:
     command = MADE_BY[item]
     commands = run.actions[:, COLUMNS[command]]
-    code = COMMANDS[command].index(item)
-    change = changes[:, INVENTORY_INDEX[item]]
+    code = WORDS.index(item)
+    change = changes[:, OBTAIN.index[item]]
     placed = 0  # how many of the item stand in the world
     unused = 0  # the first tick whose command explains no gain yet
     for tick in np.flatnonzero(change).tolist():
         amount = int(change[tick])
         if amount < 0:
-            placed -= amount if item in COMMANDS["place"] else 0
+            placed -= amount if item in OBTAIN.commands["place"] else 0
             continue
         window = range(max(unused, tick - LAG), tick + 1)
         asked = next((each for each in window if commands[each] == code), None)
@@ -70,4 +69,4 @@ def _paid(item: str, changes: NDArray[np.int16], tick: int, lead: int) -> bool:
     """Whether the item's ingredients left the inventory at this tick, or up to `lead` before."""
     spent = -np.minimum(changes[max(0, tick - lead) : tick + 1], 0).sum(axis=0)
     needs = RECIPES[item].ingredients
-    return all(spent[INVENTORY_INDEX[name]] >= count for name, count in needs.items())
+    return all(spent[OBTAIN.index[name]] >= count for name, count in needs.items())

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.data_processing.run import Run
+from orebound.data_processing.run import OBTAIN, Run
 from orebound.data_processing.segmentation import find_segments
-from orebound.game.vocabulary import INVENTORY_INDEX, KEYS
+from orebound.game.vocabulary import KEYS
 from orebound.macro import COLUMNS, PITCH, YAW, Macro
 from orebound.wrappers.diamond import hierarchy, mining, woodcutting
 from orebound.wrappers.diamond.memory import Memory
@@ -40,7 +40,7 @@ class Timeline:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.counts = {item: run.require_inventory()[:, n] for item, n in INVENTORY_INDEX.items()}
+        self.counts = {item: run.require_inventory()[:, n] for item, n in OBTAIN.index.items()}
         self.pitch = np.zeros(run.ticks + 1)
         for tick, turn in enumerate(run.actions[:, PITCH].tolist()):
             self.pitch[tick + 1] = min(max(self.pitch[tick] + turn, -90), 90)

@@ -8,18 +8,19 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import TypeAdapter, ValidationError
 
 from orebound.data_processing.npz import read_arrays
-from orebound.data_processing.run import ARRAYS, METADATA, Run
+from orebound.data_processing.run import ARRAYS, METADATA, OBTAIN, Run
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import COMMANDS, HELD_TYPES, INVENTORY_ITEMS, KEYS
-from orebound.macro import COLUMNS, PITCH, YAW, Macro
+from orebound.game.constants import MAX_COUNT
+from orebound.game.vocabulary import COMMANDS, ITEMS, KEYS, Vocabulary
+from orebound.macro import COLUMNS, PITCH, WORDS, YAW, Macro
 
 NEWEST_VERSION = 4  # of MineRL's format, as in the folder's prefix
 LABEL_VERSION = 1  # of the "orebound" entry that the recorder adds to the metadata
 MAX_TICKS = 1_000_000
 MAX_METADATA_BYTES = 1 << 20
-MAX_COUNT = 2304  # 36 full stacks
 
 Arrays = dict[str, np.ndarray]
 
@@ -32,7 +33,7 @@ _NAMES = {"observation_type": _HELD} | {
         "observation_inventory",
         _HELD,
         *(f"action_{key}" for key in (*KEYS, *COMMANDS, "camera", "vector")),
-        *(f"observation_inventory_{item}" for item in INVENTORY_ITEMS),
+        *(f"observation_inventory_{item}" for item in ITEMS),
     )
 }
 
@@ -55,10 +56,11 @@ def read_run(folder: Path) -> Run:
     if not 0 < ticks <= MAX_TICKS:
         raise OreboundError(f"it has {ticks} ticks, and a run has from 1 to {MAX_TICKS}")
     rewards = _numbers(arrays, "reward", (ticks,))
-    inventory = _inventory(arrays, ticks + 1)
-    held = None if inventory is None else _codes(arrays, _HELD, ticks + 1, HELD_TYPES)
-    actions = _actions(arrays, ticks, obtain=inventory is not None)
-    return Run(folder, actions, rewards, inventory, held, metadata)
+    words = _vocabulary(metadata.get("orebound", {}))
+    inventory = _inventory(arrays, ticks + 1, words.items)
+    held = None if inventory is None else _codes(arrays, _HELD, ticks + 1, words.held)
+    actions = _actions(arrays, ticks, words, commanded=inventory is not None)
+    return Run(folder, actions, rewards, inventory, held, metadata, words)
 
 
 def _read_metadata(path: Path) -> dict[str, Any]:
@@ -79,24 +81,41 @@ def _read_metadata(path: Path) -> dict[str, Any]:
     return metadata
 
 
-def _actions(arrays: Arrays, ticks: int, obtain: bool) -> Macro:
+def _vocabulary(label: dict[str, Any]) -> Vocabulary:
+    """The recorder names that of any task but the Obtain envs."""
+    if "vocabulary" not in label:
+        return OBTAIN
+    try:
+        words = TypeAdapter(Vocabulary).validate_python(label["vocabulary"])
+    except ValidationError:
+        raise OreboundError(f"{METADATA} has a damaged vocabulary") from None
+    if not all(
+        {*names} <= {"none", *COMMANDS.get(verb, ())} and verb in COMMANDS
+        for verb, names in words.commands.items()
+    ):
+        raise OreboundError(f"{METADATA} names a command that this Orebound lacks")
+    return words
+
+
+def _actions(arrays: Arrays, ticks: int, words: Vocabulary, commanded: bool) -> Macro:
     columns = np.zeros((len(COLUMNS), ticks), np.float32)
     for key in KEYS:
         columns[COLUMNS[key]] = _counts(arrays, f"action_{key}", (ticks,), most=1)
-    for key, names in COMMANDS.items():
-        if obtain or f"action_{key}" in arrays:
-            columns[COLUMNS[key]] = _codes(arrays, f"action_{key}", ticks, names)
+    for key, names in words.commands.items():
+        if commanded or f"action_{key}" in arrays:
+            codes = np.array([WORDS.index(name) for name in names])
+            columns[COLUMNS[key]] = codes[_codes(arrays, f"action_{key}", ticks, names)]
     columns[[PITCH, YAW]] = _numbers(arrays, "action_camera", (ticks, 2)).T
     return np.ascontiguousarray(columns.T)
 
 
-def _inventory(arrays: Arrays, length: int) -> NDArray[np.int16] | None:
-    if _HELD not in arrays and "action_craft" not in arrays:
+def _inventory(arrays: Arrays, length: int, items: Sequence[str]) -> NDArray[np.int16] | None:
+    if not items or (_HELD not in arrays and "action_craft" not in arrays):
         return None  # Treechop shows no inventory, and Navigate only its dirt
     if "observation_inventory" in arrays:
-        shape = (length, len(INVENTORY_ITEMS))
+        shape = (length, len(items))
         return _counts(arrays, "observation_inventory", shape, MAX_COUNT)
-    names = [f"observation_inventory_{item}" for item in INVENTORY_ITEMS]
+    names = [f"observation_inventory_{item}" for item in items]
     return np.stack([_counts(arrays, name, (length,), MAX_COUNT) for name in names], axis=1)
 
 

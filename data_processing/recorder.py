@@ -2,25 +2,28 @@
 
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.backend import NO_CAP, Backend, Ending, Indices, Outcome
+from orebound.backend import NO_CAP, Backend, Ending, Indices, Macros, Outcome
 from orebound.data_processing.reader import LABEL_VERSION, MAX_TICKS
-from orebound.data_processing.run import VIDEO, Run
-from orebound.data_processing.video import TICKS_PER_SECOND, VideoWriter
+from orebound.data_processing.run import OBTAIN, VIDEO, Run
+from orebound.data_processing.video import VideoWriter
 from orebound.data_processing.writer import WRITTEN_VERSION, write_run
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import INVENTORY_ITEMS
+from orebound.game.constants import TICKS_PER_SECOND
+from orebound.game.vocabulary import Vocabulary
 from orebound.macro import COLUMNS, Macro
+from orebound.tasks.files import has_standard_rules, minerl_id
 
 
-class Recorder:
+class Recorder(Backend):
     """Plays macros on `backend` a tick at a time, and keeps every tick with its frame.
 
     An episode stays in memory until `save` puts it in ROOT/ENV in one rename. A reset or `close`
@@ -28,13 +31,24 @@ class Recorder:
     """
 
     def __init__(self, backend: Backend, root: Path, author: str, label: dict[str, Any]) -> None:
-        self.backend = backend
-        self.name, self.task, self.num_worlds = backend.name, backend.task, backend.num_worlds
+        super().__init__(backend.task, backend.num_worlds)
+        self.backend, self.name, self.episodes = backend, backend.name, backend.episodes
+        words = self.task.vocabulary
         if self.task.max_ticks > MAX_TICKS:
             raise OreboundError(f"a recorded episode may last at most {MAX_TICKS} ticks")
-        self.folder = root / self.task.minerl_id
-        self._label = {"version": LABEL_VERSION, "source": "scripted", "demonstrator": author}
-        self._label |= {"backend": self.name, "standard_rules": self.task.standard_rules, **label}
+        self.folder = root / minerl_id(self.task)
+        self._label: dict[str, Any] = {
+            "version": LABEL_VERSION,
+            "source": "scripted",
+            "demonstrator": author,
+        }
+        self._label |= {
+            "backend": self.name,
+            "standard_rules": has_standard_rules(self.task),
+            **label,
+        }
+        if words not in (OBTAIN, Vocabulary()):
+            self._label["vocabulary"] = asdict(words)
         self._prefix = f"v{WRITTEN_VERSION}_{self._label['source']}_{author}"
         self.folder.mkdir(parents=True, exist_ok=True)
         version = root / "VERSION"
@@ -48,7 +62,7 @@ class Recorder:
         steps = (self.num_worlds, self.task.max_ticks + 1)
         self._actions = np.zeros((*steps, len(COLUMNS)), np.float32)
         self._rewards = np.zeros(steps, np.float32)
-        self._inventory = np.zeros((*steps, len(INVENTORY_ITEMS)), np.int16)
+        self._inventory = np.zeros((*steps, len(words.items)), np.int16)
         self._held = np.zeros(steps, np.int8)
 
     def saved(self) -> dict[int, Path]:
@@ -66,9 +80,7 @@ class Recorder:
         self._observe(worlds, outcome)
         return outcome
 
-    def run(
-        self, worlds: Indices, macros: Sequence[Macro], max_ticks: int | Indices = NO_CAP
-    ) -> Outcome:
+    def run(self, worlds: Indices, macros: Macros, max_ticks: int | Indices = NO_CAP) -> Outcome:
         worlds = np.asarray(worlds, np.int64)
         lengths = np.minimum([len(macro) for macro in macros], max_ticks)
         total = self.backend.run(worlds, [macro[:0] for macro in macros])  # how things stand
@@ -105,7 +117,7 @@ class Recorder:
             "true_video_frame_count": ticks + 1,
             "orebound": {**self._label, "seed": seed},
         }
-        inventory = self._inventory[world, : ticks + 1] if self.task.obtain else None
+        inventory = self._inventory[world, : ticks + 1] if self.task.vocabulary.items else None
         actions, held = self._actions[world, :ticks], self._held[world, : ticks + 1]
         with (
             _writing(self.folder / name),
@@ -114,7 +126,7 @@ class Recorder:
             draft = Path(scratch, name)
             draft.mkdir()
             (draft / VIDEO).write_bytes(video)
-            write_run(Run(draft, actions, rewards, inventory, held, metadata))
+            write_run(Run(draft, actions, rewards, inventory, held, metadata, self.task.vocabulary))
             return draft.rename(self.folder / name)
 
     def close(self) -> None:

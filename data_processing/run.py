@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 
 from orebound.data_processing.video import read_frames
 from orebound.errors import OreboundError
+from orebound.game.vocabulary import Vocabulary
 from orebound.macro import PITCH, YAW, Macro
+from orebound.tasks.files import load_task
 
 ARRAYS, METADATA, VIDEO = "rendered.npz", "metadata.json", "recording.mp4"
+OBTAIN = load_task("ObtainDiamond").vocabulary  # that of all the Obtain envs
 # People who look around press a key again within 100 ticks, in the real runs that we have seen.
 KEYLESS_TICKS = 200
 MOVING_SHARE = 0.05  # of such a stretch's ticks: below it, the player is just away
@@ -25,10 +28,11 @@ class Run:
     folder: Path
     actions: Macro  # [T, columns]
     rewards: NDArray[np.float32]  # [T]
-    # These two are None outside the Obtain envs.
-    inventory: NDArray[np.int16] | None  # [T + 1, 18], in the order of INVENTORY_ITEMS
-    held: NDArray[np.int8] | None  # [T + 1], an index into HELD_TYPES
+    # These two are None where the task shows no inventory.
+    inventory: NDArray[np.int16] | None  # [T + 1, item], in the vocabulary's order
+    held: NDArray[np.int8] | None  # [T + 1], an index into the vocabulary's `held`
     metadata: dict[str, Any]
+    vocabulary: Vocabulary = OBTAIN
 
     @property
     def name(self) -> str:
@@ -46,8 +50,11 @@ class Run:
         return "played" if self.metadata["orebound"].get("source") == "played" else "scripted"
 
     def require_inventory(self) -> NDArray[np.int16]:
-        if self.inventory is None:
-            raise OreboundError("it has no inventory, so it is not from an Obtain env")
+        """That of an Obtain env."""
+        if self.inventory is None or self.vocabulary != OBTAIN:
+            raise OreboundError(
+                "it has no inventory, or another one, so it is not from an Obtain env"
+            )
         return self.inventory
 
     def lost_keys(self) -> NDArray[np.bool_]:

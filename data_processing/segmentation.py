@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound.data_processing.events import MADE_BY, Event, find_events
-from orebound.data_processing.run import Run
-from orebound.wrappers.craftrl import CRAFTED, OPTION_NAMES
+from orebound.data_processing.run import OBTAIN, Run
+from orebound.wrappers.craftrl import CRAFTED, META_ITEMS, OPTION_NAMES
 
 CHOP_TICKS, DIG_TICKS = 500, 400  # a sample stands for this much of a segment
 
@@ -26,7 +26,7 @@ class Segment(NamedTuple):
 
 
 class Samples(NamedTuple):
-    inventory: NDArray[np.int16]  # [sample, 18], in the order of INVENTORY_ITEMS
+    features: NDArray[np.float32]  # the counts of META_ITEMS
     option: NDArray[np.int64]  # an index into OPTION_NAMES
 
 
@@ -43,11 +43,12 @@ def find_segments(run: Run, items: Collection[str] = MADE_BY) -> list[Segment]:
 def craftrl_samples(runs: Iterable[Run]) -> Samples:
     """What CraftRL clones its meta-controller from."""
     inventories, options = [], []
+    columns = [OBTAIN.index[item] for item in META_ITEMS]
     for run in runs:
         ticks, names = zip(*_craftrl_labels(run))
-        inventories.append(run.require_inventory()[list(ticks)])
+        inventories.append(run.require_inventory()[np.ix_(ticks, columns)])
         options += [OPTION_NAMES.index(name) for name in names]
-    return Samples(np.concatenate(inventories), np.array(options, np.int64))
+    return Samples(np.concatenate(inventories, dtype=np.float32), np.array(options, np.int64))
 
 
 def _craftrl_labels(run: Run) -> Iterator[tuple[int, str]]:

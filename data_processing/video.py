@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound.errors import OreboundError
+from orebound.game.constants import TICKS_PER_SECOND
 
-TICKS_PER_SECOND = 20
 MAX_PIXELS = 4096 * 4096
 
 

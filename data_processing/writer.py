@@ -6,12 +6,10 @@ import zipfile
 import numpy as np
 
 from orebound.data_processing.run import ARRAYS, METADATA, Run
-from orebound.game import things
-from orebound.game.vocabulary import COMMANDS, HELD_TYPES, INVENTORY_ITEMS, KEYS
-from orebound.macro import COLUMNS, PITCH, YAW
+from orebound.game.vocabulary import KEYS
+from orebound.macro import COLUMNS, PITCH, WORDS, YAW
 
 WRITTEN_VERSION = 4
-_MAX_DAMAGE = things.DURABILITY[[things.BY_NAME.get(name, things.AIR) for name in HELD_TYPES]]
 
 
 def write_run(run: Run) -> None:
@@ -29,14 +27,16 @@ def named_arrays(run: Run) -> dict[str, np.ndarray]:
     arrays["action$camera"] = np.ascontiguousarray(run.actions[:, [PITCH, YAW]])
     for key in KEYS:
         arrays[f"action${key}"] = run.actions[:, COLUMNS[key]].astype(np.int64)
+    words = run.vocabulary
+    for key in words.commands:
+        codes, places = np.unique(run.actions[:, COLUMNS[key]].astype(int), return_inverse=True)
+        arrays[f"action${key}"] = np.array([WORDS[code] for code in codes])[places]
     if run.inventory is None or run.held is None:
         return arrays
-    for key, words in COMMANDS.items():
-        arrays[f"action${key}"] = np.array(words)[run.actions[:, COLUMNS[key]].astype(np.int64)]
-    for item, counts in zip(INVENTORY_ITEMS, run.inventory.T):
+    for item, counts in zip(words.items, run.inventory.T):
         arrays[f"observation$inventory${item}"] = counts.astype(np.int64)
     hand = "observation$equipped_items$mainhand"
-    arrays[f"{hand}$type"] = np.array(HELD_TYPES)[run.held]
+    arrays[f"{hand}$type"] = np.array(words.held)[run.held]
     arrays[f"{hand}$damage"] = np.zeros(len(run.held), np.int64)  # as a live MineRL env shows it
-    arrays[f"{hand}$maxDamage"] = _MAX_DAMAGE[run.held]
+    arrays[f"{hand}$maxDamage"] = words.durabilities[run.held]
     return arrays

@@ -1,27 +1,22 @@
 """Minecraft worlds for reinforcement learning: a simulator, and real MineRL, behind one API."""
 
+from pathlib import Path
+
 import gymnasium
 
-from orebound.task import TASKS
+# A shipped task whose name has a capital letter is an env. Arena plays the file that `task=` names.
+ENVS: dict[str, str | None] = {
+    path.stem: path.stem
+    for path in sorted(Path(__file__).parent.glob("tasks/shipped/*.toml"))
+    if path.stem[0].isupper()
+}
+ENVS |= {"ZombieFight": "zombies", "GolemGlobe": "golem", "ShallowBlue": "diving", "Arena": None}
 
-for _name in TASKS:
+for _name, _task in ENVS.items():
     gymnasium.register(
         f"orebound/{_name}-v0",
         entry_point="orebound.envs.single:OreboundEnv",
         vector_entry_point="orebound.envs.vector:OreboundVectorEnv",
-        kwargs={"task": _name},
-    )
-
-# Arena-v0 plays the task file that `task=` names.
-for _name, _file in {
-    "ZombieFight": "zombies",
-    "GolemGlobe": "golem",
-    "ShallowBlue": "diving",
-    "Arena": None,
-}.items():
-    gymnasium.register(
-        f"orebound/{_name}-v0",
-        entry_point="orebound.envs.arena:ArenaEnv",
-        vector_entry_point="orebound.envs.arena:ArenaVectorEnv",
-        kwargs={"task": _file},
+        order_enforce=False,  # the env does that itself, as a restored state needs no reset
+        kwargs={"task": _task},
     )

@@ -1,23 +1,22 @@
 """A small world built for one test."""
 
-from dataclasses import replace
-
+from orebound.data_processing.run import OBTAIN
 from orebound.game import creatures, things
-from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS, MILESTONE_REWARDS
 from orebound.macro import macro
 from orebound.sim.backend import Simulator
-from orebound.sim.scene import Scene
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 
 FLOOR = ["stone", -20, 0, -20, 20, 9, 20]  # the player stands on it at y 10
 
 
 class Sandbox:
     def __init__(self, *boxes, floor=True, rules=(), seed=0, **options):
-        task = replace(TASKS["Sandbox"], **{"rewards": MILESTONE_REWARDS, **dict(rules)})
+        task = load_task(
+            "Sandbox", {"rewards.possess": load_task("diamond").rewards.possess, **dict(rules)}
+        )
         self.sim = Simulator(task)
         options = {"position": (0.5, 10, 0.5), "boxes": [FLOOR] * floor + list(boxes), **options}
-        self.last = self.sim.reset([0], [seed], Scene.from_options(options))
+        self.last = self.sim.reset_with([0], [seed], [options])
         self.world = self.sim.worlds[0]
         self.player = self.world["player"]
         self.reward = 0
@@ -38,11 +37,11 @@ class Sandbox:
 
     @property
     def shown(self):
-        return {name: n for name, n in zip(INVENTORY_ITEMS, self.last.inventory[0]) if n}
+        return {name: n for name, n in zip(OBTAIN.items, self.last.inventory[0]) if n}
 
     @property
     def held(self):
-        return HELD_TYPES[self.last.held[0]]
+        return OBTAIN.held[self.last.held[0]]
 
     @property
     def owned(self):

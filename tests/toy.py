@@ -3,9 +3,9 @@
 import numpy as np
 
 from orebound.backend import Ending, Outcome
-from orebound.game.vocabulary import INVENTORY_INDEX, INVENTORY_ITEMS
+from orebound.data_processing.run import OBTAIN
 from orebound.macro import ATTACK, BACK, SNEAK
-from orebound.task import Task
+from orebound.tasks.files import load_task
 
 
 class ToyBackend:
@@ -14,10 +14,18 @@ class ToyBackend:
     Stepping back is death, and sneaking breaks the game before the tick is played.
     """
 
-    name = "toy"
+    name = "sim"
 
     def __init__(self, num_worlds, max_ticks=50):
-        self.task = Task("Toy", max_ticks, rewards={"log": 1}, dense=True)
+        self.task = load_task(
+            "Sandbox",
+            {
+                "name": "Toy",
+                "endings.ticks": max_ticks,
+                "rewards": {"possess": {"log": 1}, "dense": True},
+            },
+        )
+        self.episodes = [None] * num_worlds
         self.num_worlds = num_worlds
         self.lamps = np.zeros((num_worlds, max_ticks + 1), bool)
         self.clock = np.zeros(num_worlds, np.int64)
@@ -34,8 +42,8 @@ class ToyBackend:
         self.calls += 1
         logs, clock = self.logs[worlds], self.clock[worlds]
         endings = np.array([self._play(world, macro) for world, macro in zip(worlds, macros)])
-        inventory = np.zeros((len(worlds), len(INVENTORY_ITEMS)), np.int64)
-        inventory[:, INVENTORY_INDEX["log"]] = self.logs[worlds]
+        inventory = np.zeros((len(worlds), len(OBTAIN.items)), np.int64)
+        inventory[:, OBTAIN.index["log"]] = self.logs[worlds]
         reward, ticks = (self.logs[worlds] - logs).astype(float), self.clock[worlds] - clock
         nothing = np.zeros(len(worlds), np.int64)
         return Outcome(reward, ticks, endings, nothing > 0, inventory, inventory, nothing)

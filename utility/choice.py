@@ -1,22 +1,21 @@
 """The agent and the task that a command's flags name."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from orebound.agents import Agent, load_agent
 from orebound.agents.evaluation.outsiders import Outsider, names_an_outsider
-from orebound.agents.recipes import find_task
-from orebound.arena.files import read_changes
 from orebound.errors import OreboundError
-from orebound.task import Task
+from orebound.tasks.content import read_changes
+from orebound.tasks.files import load_task
+from orebound.tasks.task import Task
 from orebound.utility import jobs
 
 
 def agent_and_task(
     agent_name: str | None, task_name: str | None, changes: Sequence[str], world: Path | None
 ) -> tuple[Agent, Task]:
-    task = find_task(task_name or "diamond")
+    task = load_task(task_name or "diamond")
     if agent_name and names_an_outsider(agent_name):
         task = adjusted(task, changes, world)
         return Outsider(agent_name, task), task
@@ -28,6 +27,6 @@ def agent_and_task(
 
 def adjusted(task: Task, changes: Sequence[str], world: Path | None) -> Task:
     """As --set and --world ask."""
-    if world and task.arena:
+    if world and task.world.is_void:
         raise OreboundError(f"{task.name} builds its own world, so it takes no --world")
-    return replace(find_task(task.reference, read_changes(changes)), world=world)
+    return task.changed(read_changes(changes) | ({"world.save": str(world)} if world else {}))

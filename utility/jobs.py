@@ -16,12 +16,12 @@ from orebound.agents import Agent, load_agent
 from orebound.agents.agent import PRETRAINED
 from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.evaluation.scoring import OutOfTime, Trial, evaluate
-from orebound.agents.recipes import game_of
 from orebound.agents.training.loop import Session, Status, Training, train
 from orebound.agents.training.replacement import in_use
 from orebound.agents.training.runs import Plan, RunFolder
+from orebound.backend import TRAITS
 from orebound.errors import OreboundError
-from orebound.task import Task
+from orebound.tasks.task import Task
 
 Progress = Callable[[float], None]
 TRAIN = Path("train")
@@ -36,7 +36,7 @@ TEACHERS = {
 
 
 def default_folder(task: Task) -> Path:
-    return TRAIN if game_of(task) == "diamond" else TRAIN / game_of(task)
+    return TRAIN if task.game == "diamond" else TRAIN / task.game
 
 
 def use_threads(threads: int | None) -> None:
@@ -53,9 +53,9 @@ def trained_or_shipped(task: Task, folder: Path | None = None) -> Agent:
     if run := in_use(RunFolder(folder)):
         _say(f"Using the agent in {run.path}")
         return load_agent(run.path)
-    shipped = PRETRAINED / game_of(task)
+    shipped = PRETRAINED / task.game
     if not shipped.exists():
-        raise OreboundError(f"{folder} holds no agent, and none is shipped for {game_of(task)}")
+        raise OreboundError(f"{folder} holds no agent, and none is shipped for {task.game}")
     _say(f"No agent in {folder}: using the shipped agent")
     return load_agent(shipped)
 
@@ -64,7 +64,7 @@ def run_training(
     plan: Plan, folder: Path, session: Session, progress: Progress | None = None
 ) -> None:
     """However this ends, its last words say which agent is in use."""
-    closes, started = plan.backend == "sim", time.monotonic()
+    closes, started = TRAITS[plan.backend].is_quick, time.monotonic()
     seconds = session.seconds * (1 - CLOSING_TIME if closes else 1)
     try:
         training = _train_with_bar(plan, folder, replace(session, seconds=seconds), progress)
@@ -141,9 +141,9 @@ def _describe_use(home: RunFolder) -> str:
 
 
 def require_fit(agent: Agent, task: Task) -> None:
-    if game_of(agent.task) != game_of(task):
-        raise OreboundError(f"the agent plays {game_of(agent.task)}, not {game_of(task)}")
-    if agent.task.arena and (key := _unfamiliar(agent, task)):
+    if agent.task.game != task.game:
+        raise OreboundError(f"the agent plays {agent.task.game}, not {task.game}")
+    if key := _unfamiliar(agent, task):
         raise OreboundError(f"the agent was trained with other {key} than {task.name} has")
 
 
@@ -167,7 +167,7 @@ def run_evaluation(
 
 def describe_evaluation(result: dict[str, Any]) -> str:
     game = "minerl"
-    if result["backend"] == "sim":
+    if result["rules_version"]:
         game = f"sim (rules version {result['rules_version']}; not a leaderboard score)"
     heading = f"{result['task']}, recipe {result['recipe']}, backend {game}"
     if not result["standard_rules"] and "arena" not in result:

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.evaluation.scoring import Trial
-from orebound.agents.recipes import find_task
 from orebound.agents.training.loop import Session
 from orebound.agents.training.replacement import unfinished_runs
 from orebound.agents.training.runs import Plan, RunFolder
 from orebound.backend import backend_name
 from orebound.errors import OreboundError
+from orebound.tasks.files import load_task
 from orebound.utility import jobs
 from orebound.utility.jobs import TRAIN, Progress
 from orebound.utility.variables import DEFAULT_STEPS, read_variables
@@ -20,7 +20,7 @@ _SET_BY_VARIABLES = ("task", "steps", "backend")
 def train(progress: Progress | None = None) -> None:
     """Resume a run in train/ that the variables still fit, or else start one beside its agent."""
     variables = read_variables()
-    plan = Plan.default(find_task(variables.env), variables.max_steps or DEFAULT_STEPS)
+    plan = Plan.default(load_task(variables.env), variables.max_steps or DEFAULT_STEPS)
     for run in unfinished_runs(RunFolder(TRAIN)):
         with suppress(OreboundError):  # training says why it does not resume a damaged run
             earlier = run.plan()
@@ -34,7 +34,7 @@ def train(progress: Progress | None = None) -> None:
 def test(progress: Progress | None = None) -> None:
     variables = read_variables()
     trial = Trial(
-        find_task(variables.env), variables.episodes, backend=backend_name(), one_game=True
+        load_task(variables.env), variables.episodes, backend=backend_name(), one_game=True
     )
     result = jobs.run_evaluation(jobs.trained_or_shipped(trial.task, TRAIN), trial, progress)
     if join_cluster().leads:

@@ -5,8 +5,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from orebound.agents.recipes import ENVS
 from orebound.errors import OreboundError
+from orebound.real.choice import ENV_IDS
 
 DEFAULT_STEPS = 8_000_000
 
@@ -36,8 +36,8 @@ def _text(name: str) -> str:
 
 
 def _env() -> str:
-    if (env := _text("MINERL_GYM_ENV") or "MineRLObtainDiamond-v0") not in ENVS:
-        raise OreboundError(f"MINERL_GYM_ENV must be one of {', '.join(ENVS)}, not {env!r}")
+    if (env := _text("MINERL_GYM_ENV") or "MineRLObtainDiamond-v0") not in ENV_IDS:
+        raise OreboundError(f"MINERL_GYM_ENV must be one of {', '.join(ENV_IDS)}, not {env!r}")
     return env
 
 

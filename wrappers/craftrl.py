@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from orebound.game.vocabulary import INVENTORY_INDEX
 from orebound.macro import Macro, chain, macro
 from orebound.wrappers.options import Option, choose_options, option_names
 from orebound.wrappers.player import Player
@@ -27,7 +26,6 @@ CHOP_DECISIONS = 100
 
 CRAFTED = ("wooden_pickaxe", "stone_pickaxe", "furnace")
 META_ITEMS = ("planks", "wooden_pickaxe", "cobblestone", "furnace", "stone_pickaxe")
-_META_COLUMNS = [INVENTORY_INDEX[item] for item in META_ITEMS]
 
 _SHAFT = [macro(attack=1, forward=1), macro(39, attack=1)] * 5
 _DIG_DOWN = chain(
@@ -47,11 +45,6 @@ def chopper(policy: Policy, player: Player, patience: float = math.inf) -> Steps
         logs = player.peak("log")
         yield MACROS[(yield ask)]
         idle = 0 if player.peak("log") > logs else idle + 1
-
-
-def meta_features(inventory: np.ndarray) -> Features:
-    """What the meta-controller sees of an inventory, or of each row of them."""
-    return inventory[..., _META_COLUMNS].astype(np.float32)
 
 
 def chop_tree(policy: Policy, player: Player) -> Steps:
@@ -97,4 +90,4 @@ def hierarchy(
 
 
 def player_features(player: Player) -> Features:
-    return meta_features(player.inventory)
+    return np.array([player.count(item) for item in META_ITEMS], np.float32)

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from orebound.arena.moves import TICKS_A_SECOND, TOP_TURN, held
-from orebound.arena.senses import FULL_AIR
-from orebound.arena.sight import EYE_HEIGHT, Sighting, in_sight
 from orebound.game import things
-from orebound.macro import FORWARD, JUMP, YAW, Macro
+from orebound.game.constants import EYE_HEIGHT, FULL_AIR, TICKS_PER_SECOND
+from orebound.macro import FORWARD, JUMP, YAW, Macro, macro
+from orebound.tasks.episodes.actions import TOP_TURN
+from orebound.tasks.sight import Sighting, in_sight
 from orebound.wrappers.options import META, Option, OptionSteps, choose_options
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Features, Policy, Steps
@@ -32,14 +32,14 @@ class Outlook:
         self.given_up: set[tuple[int, ...]] = set()
 
     def renew(self, player: Player) -> "Outlook":
-        match, stats = player.match, player.match.senses.stats
-        seen = in_sight(match.arena, match.senses)
+        episode, stats = player.malmo, player.malmo.raw.stats
+        seen = in_sight(episode.task, episode.raw)
         self.harmful = [each for each in seen if each.worth < 0 and each.loose]
         good = [each for each in seen if each.worth >= 0 and _cell(each) not in self.given_up]
         good = [each for each in good if _clearance(self.harmful, each.x, each.z) > _BERTH - 0.4]
         self.targets = good[:TARGETS]
         self.ores = [each for each in good if not each.loose and each.distance <= _MINING_RANGE]
-        self.must_surface = match.short_of_air and (
+        self.must_surface = episode.short_of_air and (
             stats.life < _SAFE_LIFE or stats.air < FULL_AIR / 10
         )
         return self
@@ -47,15 +47,15 @@ class Outlook:
 
 def swim_to(rank: int, player: Player) -> OptionSteps:
     """Ends on arrival, when the air runs short, or when it makes no headway."""
-    match, target = player.match, player.memory[Outlook].targets[rank]
-    was_short, taken = match.short_of_air, match.tally.get(target.item, 0)
+    episode, target = player.malmo, player.memory[Outlook].targets[rank]
+    was_short, taken = episode.short_of_air, episode.tally.get(target.item, 0)
     closest, stalls, blocked = math.inf, 0, False
     for _ in range(_PATIENCE if was_short else _MOST_STROKES):
-        before = match.senses.stats
+        before = episode.raw.stats
         rise = blocked and target.y > before.y - 1
         yield _stroke(player, target.x, target.z, 0.5 if target.loose else 0.9, rise)
-        now = match.senses.stats
-        if match.short_of_air > was_short or match.tally.get(target.item, 0) > taken:
+        now = episode.raw.stats
+        if episode.short_of_air > was_short or episode.tally.get(target.item, 0) > taken:
             return
         gap = math.dist((now.x, now.y + EYE_HEIGHT, now.z), target[1:4])
         if not target.loose and gap <= _MINING_RANGE - 0.3 and now.y == before.y:
@@ -69,15 +69,13 @@ def swim_to(rank: int, player: Player) -> OptionSteps:
 
 
 def mine(player: Player) -> OptionSteps:
-    match, ore = player.match, player.memory[Outlook].ores[0]
-    stats = match.senses.stats
+    episode, ore = player.malmo, player.memory[Outlook].ores[0]
+    stats = episode.raw.stats
     dip = math.atan2(stats.y + EYE_HEIGHT - ore.y, math.hypot(ore.x - stats.x, ore.z - stats.z))
 
     def macros() -> Iterator[Macro]:
-        yield from match.body.turn_to(_yaw_to(player, ore.x, ore.z), math.degrees(dip))
-        if match.body.can_mine:
-            yield from match.body.mine()
-        else:
+        yield from episode.turn_to(_yaw_to(player, ore.x, ore.z), math.degrees(dip))
+        if not (yield from episode.mine()):
             player.memory[Outlook].given_up.add(_cell(ore))
 
     yield _step(player, macros())
@@ -88,17 +86,17 @@ def surface(player: Player) -> OptionSteps:
     for _ in range(_MOST_STROKES):
         x, z = _open_water(player) or _ahead(player, 5)
         yield _stroke(player, x, z, 0.15, rise=True)
-        if player.match.senses.stats.air > FULL_AIR - 2 * player.match.arena.actions.ticks:
+        if player.malmo.raw.stats.air > FULL_AIR - 2 * player.task.actions.ticks:
             return
 
 
 def roam(player: Player) -> OptionSteps:
     """Swims on, and turns aside where something is in the way."""
-    match = player.match
+    episode = player.malmo
     for _ in range(_PATIENCE):
-        before = match.senses.stats
+        before = episode.raw.stats
         yield _stroke(player, *_ahead(player, 5), 0, rise=False)
-        if math.hypot(match.senses.stats.x - before.x, match.senses.stats.z - before.z) < 0.15:
+        if math.hypot(episode.raw.stats.x - before.x, episode.raw.stats.z - before.z) < 0.15:
             goal = _ahead(player, 5, player.rng.uniform(90, 270))
             for _ in range(_PATIENCE):
                 yield _stroke(player, *goal, 0, rise=False)
@@ -120,7 +118,7 @@ def _swim(rank: int) -> Option:
 
 SWIMS = tuple(map(_swim, range(TARGETS)))
 MINE = Option("mine", mine, _unless_drowning(lambda outlook: outlook.ores))
-SURFACE = Option("surface", surface, lambda player: player.match.short_of_air)
+SURFACE = Option("surface", surface, lambda player: player.malmo.short_of_air)
 ROAM = Option("roam", roam, _unless_drowning(lambda outlook: True))
 OPTIONS = (*SWIMS, MINE, SURFACE, ROAM)
 
@@ -138,20 +136,20 @@ def dive_by_script(player: Player) -> Steps:
 
 
 def best_worth(player: Player) -> float:
-    return max(map(abs, player.match.arena.rewards.items.values()), default=0) or 1
+    return max(map(abs, player.task.rewards.items.values()), default=0) or 1
 
 
 def look(player: Player) -> Features:
     """Renews the outlook. SELF_WIDTH numbers on the diver, then TARGET_WIDTH on each target."""
-    match, best = player.match, best_worth(player)
+    episode, best = player.malmo, best_worth(player)
     outlook = player.memory[Outlook].renew(player)
-    stats, left = match.senses.stats, match.arena.endings.steps - match.steps
-    mob = min((math.dist(each[1:4], stats[:3]) for each in match.senses.mobs), default=math.inf)
-    numbers = [stats.air / 150 - 1, match.short_of_air, stats.life / 20, stats.food / 20]
+    stats, left = episode.raw.stats, episode.task.endings.steps - episode.steps
+    mob = min((math.dist(each[1:4], stats[:3]) for each in episode.raw.mobs), default=math.inf)
+    numbers = [stats.air / 150 - 1, episode.short_of_air, stats.life / 20, stats.food / 20]
     numbers += [stats.y / 10, min(left / 50, 1), max(1 - mob / 5, 0), len(outlook.harmful) / 5]
     numbers += [outlook.ores[0].worth / best if outlook.ores else 0]
     for each in outlook.targets:
-        boon = match.arena.effects.get(each.item)
+        boon = episode.task.effects.get(each.item)
         turn = math.remainder(_yaw_to(player, each.x, each.z) - stats.yaw, 360)
         numbers += [each.worth / best, each.loose, abs(turn) / 180, (each.y - stats.y) / 5]
         numbers += [math.hypot(each.x - stats.x, each.z - stats.z) / 5]
@@ -163,30 +161,30 @@ def look(player: Player) -> Features:
 
 def _stroke(player: Player, x: float, z: float, short_by: float, rise: bool) -> Steps:
     """One step towards a point, as long as any other and turning no faster than Malmo does."""
-    match = player.match
-    stats, ticks = match.senses.stats, held(match.arena.actions.ticks).copy()
+    episode = player.malmo
+    stats, ticks = episode.raw.stats, macro(episode.task.actions.ticks)
     gap = math.hypot(x - stats.x, z - stats.z) - short_by
     yaw = _yaw_to(player, x, z)
-    if not (rise and match.short_of_air):  # nothing keeps it from air
+    if not (rise and episode.short_of_air):  # nothing keeps it from air
         yaw = _safe_yaw(player, yaw, gap)
-    turn, most = math.remainder(yaw - stats.yaw, 360), TOP_TURN / TICKS_A_SECOND
+    turn, most = math.remainder(yaw - stats.yaw, 360), TOP_TURN / TICKS_PER_SECOND
     for tick in ticks if gap > 0 else ():
         tick[YAW] = part = max(-most, min(turn, most))
         turn -= part
         if abs(turn) < 30 and gap > 0:
             tick[FORWARD], gap = 1, gap - _SWIM_SPEED
     ticks[:, JUMP] = rise
-    return _step(player, match.body.play(ticks))
+    return _step(player, episode.play(ticks))
 
 
 def _step(player: Player, macros: Iterator[Macro]) -> Steps:
     """Options yield a step whole, so that an interruption leaves the count of steps right."""
-    yield from player.match.count_step(macros)
+    yield from player.malmo.as_step(macros)
 
 
 def _safe_yaw(player: Player, yaw: float, gap: float) -> float:
     """The nearest heading that keeps clear of harmful items, or else the clearest."""
-    harmful, facing = player.memory[Outlook].harmful, player.match.senses.stats.yaw
+    harmful, facing = player.memory[Outlook].harmful, player.malmo.raw.stats.yaw
 
     def room(detour: float) -> float:
         path = (_ahead(player, way, yaw + detour - facing) for way in (0.6, min(gap + 0.4, 1.5)))
@@ -202,8 +200,8 @@ def _clearance(harmful: list[Sighting], x: float, z: float) -> float:
 
 def _open_water(player: Player) -> tuple[float, float] | None:
     """The nearest column in the grid that has only water up to the air. Wide gaps are better."""
-    stats, (low_x, low_y, low_z) = player.match.senses.stats, player.match.arena.grid.low
-    above = player.match.senses.blocks[-low_y:]
+    stats, (low_x, low_y, low_z) = player.malmo.raw.stats, player.task.grid.low
+    above = player.malmo.raw.blocks[-low_y:]
     wet = things.IS_WATER.take(above)
     first_dry = np.take_along_axis(above, wet.argmin(axis=0)[None], axis=0)[0]
     is_open = wet[0] & (first_dry == things.AIR)
@@ -218,13 +216,13 @@ def _open_water(player: Player) -> tuple[float, float] | None:
 
 
 def _ahead(player: Player, distance: float, turn: float = 0) -> tuple[float, float]:
-    stats = player.match.senses.stats
+    stats = player.malmo.raw.stats
     yaw = math.radians(stats.yaw + turn)
     return stats.x - distance * math.sin(yaw), stats.z + distance * math.cos(yaw)
 
 
 def _yaw_to(player: Player, x: float, z: float) -> float:
-    stats = player.match.senses.stats
+    stats = player.malmo.raw.stats
     return math.degrees(math.atan2(stats.x - x, z - stats.z))
 
 

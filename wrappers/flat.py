@@ -11,13 +11,17 @@ from gymnasium import spaces
 from gymnasium.vector import VectorEnv, VectorWrapper
 from gymnasium.vector.utils import batch_space
 
-from orebound.envs.vector import SeededVectorEnv
+from orebound.envs.vector import OreboundVectorEnv
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import COMMANDS
 from orebound.macro import Macro, macro
+from orebound.tasks.files import load_task
+from orebound.tasks.spaces import Enum, action_space, as_array
 
-View = Literal["pov", "vector", "both"]
+View = Literal["pov", "vector", "both", "dict"]
+Step = tuple[Any, Any, bool, bool, dict]
 TURN = 15  # degrees
+_ENDS = ("low", "high")
 
 MOVES = {
     "noop": macro(),
@@ -28,11 +32,19 @@ MOVES = {
     "look left": macro(camera=(0, -TURN)),
     "look right": macro(camera=(0, TURN)),
 }
-ORDERS = {
-    f"{command} {item}": macro(1, **{command: item})
-    for command, items in COMMANDS.items()
-    for item in items[1:]
-}
+
+
+def orders(space: Any) -> dict[str, Macro]:
+    """Each item of each command in an env's action space."""
+    return {
+        f"{verb} {item}": macro(1, **{verb: item})
+        for verb in COMMANDS
+        if isinstance(values := space.spaces.get(verb), Enum)
+        for item in values.values[1:]
+    }
+
+
+ORDERS = orders(action_space(load_task("diamond")))
 
 
 class Flattening:
@@ -49,29 +61,42 @@ class Flattening:
         self._macros, self.action_space = _numbered(action_space, macros)
         self._channels_first = channels_first
         self._leaves = [each for each in _leaves(observation_space) if each[0] != ("pov",)]
-        parts = {}
+        parts: dict[str, gym.Space] = {}
         if "pov" in observation_space.spaces:
             height, width, channels = shape = observation_space["pov"].shape
             shape = (channels, height, width) if channels_first else shape
             parts["pov"] = spaces.Box(0, 255, shape, np.uint8)
         if self._leaves:
-            boxes: list[Any] = [spaces.flatten_space(space) for _, space in self._leaves]
-            ends = (np.concatenate([vars(box)[end] for box in boxes]) for end in ("low", "high"))
-            parts["vector"] = spaces.Box(*(end.astype(np.float32) for end in ends))  # type: ignore
-        views = [*parts, "both"] if len(parts) == 2 else [*parts]
-        self._view: str = observation or next(iter(views), "pov")
+            boxes = [vars(spaces.flatten_space(space)) for _, space in self._leaves]
+            low, high = (np.hstack([box[end] for box in boxes], dtype=np.float32) for end in _ENDS)
+            parts["vector"] = spaces.Box(low, high)
+        views = {**parts, "both": spaces.Dict(dict(parts))} if len(parts) == 2 else dict(parts)
+        views["dict"] = observation_space
+        self._view: str = observation or next(iter(views))
         if self._view not in views:
-            raise OreboundError(f"this env's observation can be one of {views}, not {self._view!r}")
-        self.observation_space = parts.get(self._view) or spaces.Dict(dict(parts))
+            raise OreboundError(
+                f"this env's observation can be one of {[*views]}, not {self._view!r}"
+            )
+        self.observation_space = views[self._view]
 
     def action(self, action: Any) -> Any:
         if self._macros is None:
             return action
-        if not self.action_space.contains(action):
+        number = action.tolist() if hasattr(action, "tolist") else action
+        if not (isinstance(number, int) and 0 <= number < len(self._macros)):
             raise OreboundError(f"action must be from 0 to {len(self._macros) - 1}, not {action!r}")
-        return self._macros[action]
+        return self._macros[number]
+
+    def actions(self, actions: Any) -> Any:
+        return (
+            actions
+            if self._macros is None
+            else list(map(self.action, np.atleast_1d(as_array(actions)).tolist()))
+        )
 
     def observation(self, seen: Mapping[str, Any], batch: tuple[int, ...] = ()) -> Any:
+        if self._view == "dict":
+            return seen
         if self._view == "pov":
             return self._pov(seen)
         vector = self._vector(seen, batch)
@@ -113,9 +138,12 @@ class Flat(gym.Wrapper, gym.utils.RecordConstructorArgs):
         seen, info = self.env.reset(seed=seed, options=options)
         return self._flat.observation(seen), info
 
-    def step(self, action: Any) -> tuple[Any, Any, bool, bool, dict]:
-        seen, reward, terminated, truncated, info = self.env.step(self._flat.action(action))
+    def step(self, action: Any) -> Step:
+        seen, reward, terminated, truncated, info = self._play(self._flat.action(action))
         return self._flat.observation(seen), reward, terminated, truncated, info
+
+    def _play(self, action: Any) -> Step:
+        return self.env.step(action)
 
 
 class FlatVector(VectorWrapper):
@@ -128,9 +156,10 @@ class FlatVector(VectorWrapper):
         observation: View | None = None,
         channels_first: bool = False,
     ) -> None:
-        if not isinstance(envs.unwrapped, SeededVectorEnv):
+        if not isinstance(envs.unwrapped, OreboundVectorEnv):
             raise OreboundError("FlatVector needs our own vector env; in another, use Flat on each")
         super().__init__(envs)
+        self.autoreset_mode = envs.unwrapped.autoreset_mode
         singles = envs.single_action_space, envs.single_observation_space
         self._flat = flat = Flattening(*singles, macros, observation, channels_first)
         self.single_action_space = flat.action_space
@@ -138,14 +167,12 @@ class FlatVector(VectorWrapper):
         self.action_space = batch_space(flat.action_space, self.num_envs)
         self.observation_space = batch_space(flat.observation_space, self.num_envs)
 
-    def reset(self, *, seed: Any = None, options: dict | None = None) -> tuple[Any, dict]:
+    def reset(self, *, seed: Any = None, options: Any = None) -> tuple[Any, dict]:
         seen, infos = self.env.reset(seed=seed, options=options)
         return self._flat.observation(seen, (self.num_envs,)), infos
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict]:
-        seen, rewards, terminated, truncated, infos = self.env.step(
-            [self._flat.action(each) for each in np.asarray(actions).tolist()]
-        )
+        seen, rewards, terminated, truncated, infos = self.env.step(self._flat.actions(actions))
         for n in np.flatnonzero(infos.get("_final_obs", ())):
             infos["final_obs"][n] = self._flat.observation(infos["final_obs"][n])
         return self._flat.observation(seen, (self.num_envs,)), rewards, terminated, truncated, infos
@@ -159,7 +186,7 @@ def _numbered(
             raise OreboundError("this env has actions of its own, so it takes no macros")
         return None, space
     if macros is None:
-        macros = list((MOVES | ORDERS if "craft" in space.spaces else MOVES).values())
+        macros = list((MOVES | orders(space)).values())
     if not len(macros) or not all(isinstance(each, np.ndarray) and len(each) for each in macros):
         raise OreboundError("macros must be a list of macros, such as [macro(5, forward=1)]")
     return macros, spaces.Discrete(len(macros))

@@ -4,53 +4,46 @@ from collections.abc import Sequence
 from typing import Any
 
 import gymnasium as gym
-from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker
+from gymnasium.wrappers import PassiveEnvChecker
 
 from orebound.envs.single import OreboundEnv
-from orebound.errors import OreboundError
+from orebound.game.vocabulary import COMMANDS
 from orebound.macro import Macro, to_action
 from orebound.wrappers.craftrl import LOOK_DOWN, MACROS
+from orebound.wrappers.flat import Flat, Step
 
-Step = tuple[Any, float, bool, bool, dict[str, Any]]
 
-
-class MacroActions(gym.Wrapper):
+class MacroActions(Flat):
     """A step plays one of `macros`, and a reset plays `opening`. The defaults are CraftRL's.
 
-    `info["ticks"]` is the number of ticks that the step took. Straight over `gymnasium.make`, only
-    a macro's last frame is drawn; any other wrapper underneath still sees every tick.
+    The observation stays as it is. Straight over `gymnasium.make`, only a macro's last frame is
+    drawn; any other wrapper underneath still sees every tick.
     """
 
     def __init__(
         self, env: gym.Env, macros: Sequence[Macro] = MACROS, opening: Macro = LOOK_DOWN
     ) -> None:
-        super().__init__(env)
-        self.action_space = gym.spaces.Discrete(len(macros))
-        self._macros, self._opening = macros, opening
-        self._commands = "craft" in env.action_space.spaces  # type: ignore[attr-defined]
-        while isinstance(env, OrderEnforcing | PassiveEnvChecker):
-            env = env.env
-        self._bare = env if isinstance(env, OreboundEnv) else None
+        gym.utils.RecordConstructorArgs.__init__(self, macros=macros, opening=opening)
+        super().__init__(env, macros, "dict")
+        self._opening = opening
+        self._commands = [verb for verb in COMMANDS if verb in vars(env.action_space)["spaces"]]
+        self._bare = isinstance(env.env if isinstance(env, PassiveEnvChecker) else env, OreboundEnv)
 
-    def reset(self, **arguments: Any) -> tuple[Any, dict[str, Any]]:
-        observation, info = self.env.reset(**arguments)
+    def reset(self, *, seed: int | None = None, options: dict | None = None) -> tuple[Any, dict]:
+        seen, info = super().reset(seed=seed, options=options)
         if len(self._opening):
-            observation, _, _, _, info = self._play(self._opening)
-        return observation, info
+            seen, _, _, _, info = self._play(self._opening)
+        return seen, info
 
-    def step(self, action: Any) -> Step:
-        if not self.action_space.contains(action):
-            raise OreboundError(f"action must be from 0 to {len(self._macros) - 1}, not {action!r}")
-        return self._play(self._macros[action])
-
-    def _play(self, macro: Macro) -> Step:
+    def _play(self, action: Any) -> Step:
         if self._bare:
-            return self._bare.play_macro(macro)
+            return super()._play(action)
         rewards = []
-        for tick in macro:
-            action = to_action(tick, self._commands)
-            observation, reward, terminated, truncated, info = self.env.step(action)
+        for tick in action:
+            seen, reward, terminated, truncated, info = self.env.step(
+                to_action(tick, self._commands)
+            )
             rewards.append(float(reward))
             if terminated or truncated:
                 break
-        return observation, sum(rewards), terminated, truncated, info | {"ticks": len(rewards)}
+        return seen, sum(rewards), terminated, truncated, info | {"ticks": len(rewards)}

@@ -1,24 +1,22 @@
 """What a program may know about its episode: all that MineRL shows, but for the frame."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from orebound.arena.senses import Senses
 from orebound.backend import Ending
-from orebound.game.things import BY_NAME
-from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX, INVENTORY_ITEMS
-from orebound.task import Task
-
-if TYPE_CHECKING:
-    from orebound.arena.match import Match
+from orebound.errors import OreboundError, unknown
+from orebound.game.vocabulary import ITEMS
+from orebound.tasks.episodes.base import EpisodeState
+from orebound.tasks.episodes.state import MalmoEpisode
+from orebound.tasks.task import Task
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Episode:
+class EpisodeResult:
     """The result of a finished episode."""
 
     seed: int
@@ -45,15 +43,13 @@ class EpisodeMemory:
 class Player:
     """One episode in one world. The runner brings it up to date before it resumes the program."""
 
-    match: "Match"  # in an arena: its actions and observations
-
-    def __init__(self, task: Task, world: int, seed: int) -> None:
-        self.task = task
+    def __init__(self, task: Task, world: int, seed: int, episode: EpisodeState) -> None:
+        self.task, self.episode = task, episode
+        self._index = task.vocabulary.index
         self.world = world
         self.seed = seed
-        self.inventory = self.peaks = np.zeros(len(INVENTORY_ITEMS), np.int64)
+        self.inventory = self.peaks = np.zeros(len(self._index), np.int64)
         self.held_index = 0
-        self.senses: Senses | None = None  # in the Dreamer setting: life, and every item
         self.ticks = 0
         self.reward = 0.0  # the return so far
         self.won = False
@@ -69,33 +65,49 @@ class Player:
         self.interrupted = True
 
     @property
+    def malmo(self) -> MalmoEpisode:
+        """The episode, with Malmo's observations and the task's own actions."""
+        if not isinstance(self.episode, MalmoEpisode):
+            raise OreboundError(
+                f"this agent needs Malmo's observations, which {self.task.name} lacks"
+            )
+        return self.episode
+
+    @property
     def held(self) -> str:
-        return HELD_TYPES[self.held_index]
+        return self.task.vocabulary.held[self.held_index]
 
     @property
     def measures(self) -> dict[str, float]:
-        return dict(self.match.tally) if self.task.arena else {}
+        return dict(self.episode.tally) if self.task.judged_from_raw else {}
 
     def count(self, item: str) -> int:
-        return self.inventory.item(INVENTORY_INDEX[item])
+        """0 for an item that the task does not show."""
+        return self._of(self.inventory, item)
 
     def peak(self, item: str) -> int:
-        return self.peaks.item(INVENTORY_INDEX[item])
+        return self._of(self.peaks, item)
 
     def reached(self, item: str) -> bool:
         """Whether one of the task's rewarded items has been held."""
-        if not self.task.obtain:  # no inventory is shown, and one item pays
+        if not self._index:  # only the reward tells
             return self.reward > 0
-        if self.won and self.task.goal and self.task.goal[0] == item:
+        if self.won and [item] == list(self.task.endings.possess):
             return True  # the inventory has no slot for a diamond, and may trail the ending
-        if self.senses and self.senses.inventory[BY_NAME[item]]:
+        if self.task.observations.full and self.malmo.raw.inventory[ITEMS[item]]:
             return True
-        if item == "log" and self.peak("planks"):
-            return True  # one that is crafted as it is picked up never shows
-        return item in INVENTORY_INDEX and self.peak(item) > 0
+        # A log that is crafted as it is picked up never shows.
+        return self.peak(item) > 0 or (item == "log" and self.peak("planks") > 0)
 
-    def result(self, ending: Ending) -> Episode:
-        milestones = {item: self.reached(item) for item in self.task.rewards}
-        return Episode(
+    def result(self, ending: Ending) -> EpisodeResult:
+        milestones = {item: self.reached(item) for item in self.task.rewards.possess}
+        return EpisodeResult(
             self.seed, self.reward, self.ticks, ending, self.won, milestones, self.measures
         )
+
+    def _of(self, counts: np.ndarray, item: str) -> int:
+        if item in self._index:
+            return counts.item(self._index[item])
+        if item not in ITEMS:
+            raise OreboundError(unknown("item", item, ITEMS))
+        return 0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from orebound.backend import NO_CAP, Backend, Ending, Outcome
 from orebound.errors import OreboundError
 from orebound.macro import Macro
-from orebound.wrappers.player import Episode, Player
+from orebound.wrappers.player import EpisodeResult, Player
 from orebound.wrappers.programs import Ask, Frames, Policy, Program, Questions, Steps
 
 
@@ -27,9 +27,9 @@ class Runner:
         self._steps: dict[int, Steps] = {}
         self._asks: dict[Policy, dict[int, Ask]] = {}  # keeps every policy ever asked
         self._macros: dict[int, Macro] = {}  # in order of arrival, so that a cap starves no world
-        self._finished: list[Episode] = []
+        self._finished: list[EpisodeResult] = []
 
-    def play(self, ticks: int = NO_CAP) -> Iterator[Episode]:
+    def play(self, ticks: int = NO_CAP) -> Iterator[EpisodeResult]:
         """Play exactly this many ticks, or until the seeds run out, and yield episodes as they end.
 
         A later call carries on from there, in the middle of a macro if need be.
@@ -52,9 +52,9 @@ class Runner:
         del self._idle[: len(seeds)]
         outcome = self.backend.reset(list(seeds), list(seeds.values()))
         for world, seed in seeds.items():
-            self.players[world] = Player(self.backend.task, world, seed)
-            if self.backend.task.arena:
-                self.players[world].match = self.backend.matches[world]  # type: ignore[attr-defined]
+            self.players[world] = Player(
+                self.backend.task, world, seed, self.backend.episodes[world]
+            )
         for world in self._observe(list(seeds), outcome):
             self._steps[world] = self._program(self.players[world])
             self._resume(world)
@@ -89,10 +89,7 @@ class Runner:
 
     def _observe(self, worlds: list[int], outcome: Outcome) -> list[int]:
         """Update these players, and return the worlds whose episodes go on."""
-        running, task = [], self.backend.task
-        if task.grid is not None and not task.arena:
-            for world, senses in zip(worlds, self.backend.sense(worlds)):  # type: ignore[attr-defined]
-                self.players[world].senses = senses
+        running = []
         for world, reward, ticks, ending, won, inventory, peaks, held in zip(
             worlds,
             outcome.reward.tolist(),

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from orebound.arena.layout import MOBS
-from orebound.arena.match import Match
-from orebound.arena.observations import ahead_and_left
-from orebound.arena.senses import Body
+from orebound.game.vocabulary import MOBS
+from orebound.tasks.episodes.observations import ahead_and_left
+from orebound.tasks.episodes.state import MalmoEpisode
+from orebound.tasks.raw import Entity
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Ask, Features, Policy, Steps
 
@@ -27,26 +27,26 @@ class LatestActions(list[int]):
 
 
 def fight(policy: Policy, observe: Callable[[Player], Features], player: Player) -> Steps:
-    match, latest = player.match, player.memory[LatestActions]
+    episode, latest = player.malmo, player.memory[LatestActions]
     while True:
-        action = yield Ask(policy, observe(player), match.mask())
+        action = yield Ask(policy, observe(player), episode.mask())
         latest[:] = action, *latest[: REMEMBERED - 1]
-        yield from match.step(action)
+        yield from episode.step(action)
 
 
 def own_features(player: Player) -> Features:
     """Besides the frame: its latest actions, and any extra observations of the task file."""
-    count = player.match.arena.action_count
+    count = player.task.action_count
     flags = [0.0] * (REMEMBERED * count)
     for age, action in enumerate(player.memory[LatestActions]):
         flags[age * count + action] = 1
-    return np.concatenate([flags, player.match.features()], dtype=np.float32)
+    return np.concatenate([flags, player.malmo.features()], dtype=np.float32)
 
 
 def privileged_features(player: Player) -> Features:
     """That, then the true places of the mobs that the frame shows, then numbers for a critic."""
-    match = player.match
-    stats, mobs = match.senses.stats, _by_distance(match)
+    episode = player.malmo
+    stats, mobs = episode.raw.stats, _by_distance(episode)
     sightings, for_critic = [], []
     for distance, bearing, mob in mobs:
         left = distance * math.sin(bearing)
@@ -59,10 +59,10 @@ def privileged_features(player: Player) -> Features:
                 3 * bearing,
                 max(-1, min(left, 1)),
             ]
-            sightings += [match.body.recharge_left > _FLASH_ENDS and distance < 6]
+            sightings += [episode.recharge_left > _FLASH_ENDS and distance < 6]
             sightings += [mob.kind == kind for kind in _KINDS]
     told = _fitted(sightings, MOBS_TOLD * _SIGHTING) + _fitted(for_critic, 4 * MOBS_TOLD)
-    told += [stats.life / 20, match.body.recharge_left / 10, stats.x / 10, stats.z / 10]
+    told += [stats.life / 20, episode.recharge_left / 10, stats.x / 10, stats.z / 10]
     return np.concatenate([own_features(player), told], dtype=np.float32)
 
 
@@ -71,25 +71,25 @@ def privileged_width(own: int) -> int:
 
 
 def spin(player: Player) -> Steps:
-    left = list(player.match.arena.actions.choices).index("left")
+    left = list(player.task.actions.choices).index("left")
     while True:
-        yield from player.match.step(left)
+        yield from player.episode.step(left)
 
 
 def fight_by_script(player: Player) -> Steps:
     """A yardstick that sees true positions, behind it too, and backs off between swings."""
-    match, names = player.match, list(player.match.arena.actions.choices)
+    episode, names = player.malmo, list(player.task.actions.choices)
     while True:
-        yield from match.step(names.index(_scripted_choice(match)))
+        yield from episode.step(names.index(_scripted_choice(episode)))
 
 
-def _scripted_choice(match: Match) -> str:
-    if not (mobs := _by_distance(match)):
+def _scripted_choice(episode: MalmoEpisode) -> str:
+    if not (mobs := _by_distance(episode)):
         return "idle"
     distance, bearing, _ = mobs[0]
     turn = "left" if bearing > 0 else "right"
     aimed = abs(bearing) < math.atan2(_HALF_BODY, distance)
-    recharging = match.body.recharge_left >= match.arena.actions.ticks
+    recharging = episode.recharge_left >= episode.task.actions.ticks
     if abs(bearing) > math.radians(16) and not aimed:  # half of one turn
         return turn
     if distance < (2.5 if recharging else 1.5):
@@ -99,9 +99,9 @@ def _scripted_choice(match: Match) -> str:
     return "idle" if aimed or recharging else turn
 
 
-def _by_distance(match: Match) -> list[tuple[float, float, Body]]:
+def _by_distance(episode: MalmoEpisode) -> list[tuple[float, float, Entity]]:
     """Each mob's distance, and its bearing to the left."""
-    stats, mobs = match.senses.stats, match.senses.mobs
+    stats, mobs = episode.raw.stats, episode.raw.mobs
     ways = [ahead_and_left(stats, mob.x, mob.z) for mob in mobs]
     return sorted((math.hypot(*way), math.atan2(*way[::-1]), mob) for way, mob in zip(ways, mobs))
 

@@ -10,9 +10,9 @@ from orebound.agents.networks.descriptions import registered
 from orebound.agents.settings import Fraction
 from orebound.backend import Ending
 from orebound.golem.maps import ENCODING, LETTERS, Map, parse_map
-from orebound.golem.match import match_of
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import FATAL, allowed_actions
+from orebound.wrappers.golem.targets import match_of
 from orebound.wrappers.golem.window import state_key, with_bonuses
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Ask, Frames, Policy, Questions, Steps
@@ -92,7 +92,7 @@ class TwoTables(Policy):
         self.previous, self.last_map, self.settings = previous, last_map, settings
 
     def program(self, player: Player) -> Steps:
-        match = match_of(player.match)
+        match = match_of(player)
         player.memory[_Try].remembered = self.last_map.recall(match.map, self.settings.keep_map)
         while True:
             yield from match.step((yield Ask(self)))
@@ -125,7 +125,7 @@ class TwoTables(Policy):
 
     def _catch_up(self, player: Player) -> _Try:
         """Notes the latest percepts, and enters the latest step in "current" at once."""
-        match, attempt = match_of(player.match), player.memory[_Try]
+        match, attempt = match_of(player), player.memory[_Try]
         attempt.remembered.note(match.remembered.percepts)
         if attempt.choices:
             score = player.reward
@@ -170,6 +170,6 @@ class TableLearner(TwoTables):
             (state, Sample(action, reward, round(gain, 3)))
             for (state, action), reward, gain in steps
         )
-        self.last_map.keep(match_of(player.match).map, attempt.remembered.marks)
+        self.last_map.keep(match_of(player).map, attempt.remembered.marks)
         self.wins.append(player.won)
         self.exploring = self.settings.always_explore or not player.won

@@ -17,10 +17,12 @@ from orebound.agents.agent import Agent, Origin
 from orebound.agents.recipes.recipe import Recipe
 from orebound.backend import Ending
 from orebound.envs import spaces
-from orebound.envs.arena import checked_action
 from orebound.errors import OreboundError
-from orebound.macro import from_action, macro, to_action
-from orebound.task import Task
+from orebound.game.vocabulary import COMMANDS
+from orebound.macro import macro, to_action
+from orebound.tasks.keyboard import Keyboard
+from orebound.tasks.spaces import action_space
+from orebound.tasks.task import Task
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Ask, Frames, Policy, Questions, Steps
 
@@ -57,17 +59,17 @@ class Actor(Policy):
 
     def __init__(self, theirs: Any, task: Task) -> None:
         self.theirs, self.task = theirs, task
-        self.sees = not task.arena or task.arena.observations.frame is not None
-        self.action_space = task.arena.action_space() if task.arena else spaces.action_space(task)
+        self.sees = task.observations.frame is not None
+        self.action_space = action_space(task)
+        self._keyboard = Keyboard(task)
 
     def steps(self, player: Player) -> Steps:
         self.begin()
         while (action := (yield Ask(self))) is not _OVER:
-            if self.task.arena:
-                yield from player.match.step(checked_action(self.action_space, action))
+            if self.task.actions.keyboard:
+                yield self._keyboard.macro(action)
             else:
-                spaces.check_keys(self.task, action)
-                yield from_action(action)
+                yield from player.episode.step(action)
 
     def __call__(self, questions: Questions) -> Sequence[Any]:
         [player], frames = questions.players, questions.frames
@@ -82,10 +84,8 @@ class Actor(Policy):
 
     def observe(self, player: Player, frame: Frames | None) -> dict[str, Any]:
         seen = {} if frame is None else {"pov": frame}
-        if self.task.arena:
-            return player.match.observe() | seen
-        held = np.int64(player.held_index)
-        return seen | spaces.belongings(self.task, player.inventory.copy(), held, player.senses)
+        seen |= spaces.belongings(self.task, player.inventory.copy(), np.int64(player.held_index))
+        return seen | player.episode.observe()
 
 
 class Loop(Actor):
@@ -112,7 +112,7 @@ class Loop(Actor):
 
 class _Actions(Dict):
     def noop(self) -> dict[str, Any]:
-        return to_action(macro()[0], "craft" in self.spaces)
+        return to_action(macro()[0], [verb for verb in COMMANDS if verb in self.spaces])
 
     no_op = noop
 

@@ -21,8 +21,9 @@ from orebound.agents.worlds import open_worlds, rules_version
 from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.real.settings import read_settings
-from orebound.task import Task
-from orebound.wrappers.player import Episode, Player
+from orebound.tasks.files import has_standard_rules, label_of, original_of
+from orebound.tasks.task import Task
+from orebound.wrappers.player import EpisodeResult, Player
 from orebound.wrappers.programs import Program, Steps
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import evaluation_seeds
@@ -57,7 +58,7 @@ def had_teachers(agent: Agent) -> bool | None:
     return init["teachers"] if init else False
 
 
-def summarise(episodes: Sequence[Episode]) -> dict[str, Any]:
+def summarise(episodes: Sequence[EpisodeResult]) -> dict[str, Any]:
     """Episodes in which the game crashed are counted apart, and not scored."""
     scored = [each for each in episodes if each.ending != Ending.FAULTED]
     if not scored:
@@ -112,16 +113,16 @@ def evaluate(
         raise OutOfTime
     journal.close()
     summary = summarise(episodes)
-    if arena := trial.task.arena:
-        summary["arena"] = arena.as_dict()
-        if arena.winnable:
+    if not original_of(trial.task):
+        summary["arena"] = trial.task.as_dict()
+        if trial.task.winnable:
             summary["success_rate"] = summary["endings"]["won"] / summary["episodes"]
     return {
-        "task": trial.task.label,
+        "task": label_of(trial.task),
         "backend": trial.backend,
         "rules_version": rules_version(trial.backend),
-        "standard_rules": trial.task.standard_rules,
-        "world": trial.task.world and str(trial.task.world),
+        "standard_rules": has_standard_rules(trial.task),
+        "world": trial.task.world.save and str(trial.task.world.save),
         "seed": trial.seed,
         "recipe": agent.recipe_name,
         "training": agent.provenance(),
@@ -144,14 +145,14 @@ class Journal:
         subject = repr((agent.settings, trial, seeds)).encode()
         digest = hashlib.sha256(subject + safetensors.torch.save(agent.weights())).hexdigest()
         self.path = JOURNALS / f"evaluation-{digest[:16]}.json"
-        self.episodes: list[Episode] = []
+        self.episodes: list[EpisodeResult] = []
         self._kept = kept
         if kept and self.path.exists():
             with reading(self.path):
                 for row in read_json(self.path, "evaluation")["episodes"]:
-                    self.episodes.append(Episode(**row | {"ending": Ending(row["ending"])}))
+                    self.episodes.append(EpisodeResult(**row | {"ending": Ending(row["ending"])}))
 
-    def add(self, episode: Episode) -> None:
+    def add(self, episode: EpisodeResult) -> None:
         self.episodes.append(episode)
         if self._kept:
             JOURNALS.mkdir(exist_ok=True)

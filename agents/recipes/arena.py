@@ -25,10 +25,9 @@ from orebound.agents.networks.layers import (
 )
 from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
-from orebound.arena.description import Arena
-from orebound.arena.observations import encode
 from orebound.errors import OreboundError
-from orebound.task import Task
+from orebound.tasks.episodes.features import FeatureEncoder
+from orebound.tasks.task import Task
 from orebound.wrappers.arenas import choose_actions, features_of
 
 ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "elu": nn.ELU, "gelu": nn.GELU}
@@ -91,41 +90,39 @@ class MapConvolutions(nn.Module):
         return torch.cat([before, self.layers(maps.unflatten(1, self._shape)).flatten(1), after], 1)
 
 
-def arena_of(task: Task) -> Arena:
-    assert task.arena
-    return task.arena
-
-
 def interface(task: Task) -> dict[str, Any]:
-    arena = arena_of(task)
     return {
-        "actions": (list(arena.actions.choices), arena.action_count),
-        "observations": (arena.observations, len(arena.blank_match().features())),
+        "actions": (list(task.actions.choices), task.action_count),
+        "observations": (task.observations, FeatureEncoder(task).width),
     }
 
 
-def map_convolutions(arena: Arena, inputs: int, settings: NetworkSettings) -> MapConvolutions:
-    seen = arena.blank_match().observe()
-    if "maps" not in seen:
-        raise OreboundError(f"convolutions need observations.maps, which {arena.name} lacks")
-    start = len(encode(arena, dict(list(seen.items())[: list(seen).index("maps")])))
-    shape = seen["maps"].shape
+def map_convolutions(task: Task, inputs: int, settings: NetworkSettings) -> MapConvolutions:
+    features = FeatureEncoder(task)
+    if "maps" not in features.shapes:
+        raise OreboundError(f"convolutions need observations.maps, which {task.name} lacks")
+    start = sum(features.widths.get(name, 0) for name in ("stats", "grid"))
+    shape = features.shapes["maps"]
     return MapConvolutions(inputs, start, shape, settings.convolutions, settings.activation)
 
 
 def body_for(task: Task, settings: NetworkSettings, encoder: Any) -> tuple[nn.Module, int, int]:
     """The layers after the features and the encoder, their last width, and the count of actions."""
-    arena, layers = arena_of(task), nn.Sequential()
-    width = len(arena.blank_match().features()) + (encoder.width if encoder else 0)
+    if task.actions.keyboard:
+        raise OreboundError(
+            f"{task.name} has no choices or continuous actions for this recipe to learn"
+        )
+    layers = nn.Sequential()
+    width = FeatureEncoder(task).width + (encoder.width if encoder else 0)
     if settings.convolutions:
-        layers.append(convolutions := map_convolutions(arena, width, settings))
+        layers.append(convolutions := map_convolutions(task, width, settings))
         width = convolutions.width
     layers += mlp(width, *settings.hidden, activation=ACTIVATIONS[settings.activation])
-    return layers, (width, *settings.hidden)[-1], arena.action_count
+    return layers, (width, *settings.hidden)[-1], task.action_count
 
 
 def plain_encoder(task: Task) -> nn.Module | None:
-    return ArenaEncoder(CRAFTRL_CONVOLUTIONS) if arena_of(task).observations.frame else None
+    return ArenaEncoder(CRAFTRL_CONVOLUTIONS) if task.observations.frame else None
 
 
 def train_dqn(training: Training) -> None:
@@ -135,7 +132,7 @@ def train_dqn(training: Training) -> None:
         network,
         settings.dqn,
         training.cluster,
-        lambda player: (player.match.features(), player.match.mask()),
+        lambda player: (player.malmo.features(), player.episode.mask()),
     )
     with training.worlds(settings.worlds) as backend:
         training.play(backend, partial(choose_actions, learner), q=learner)

@@ -21,12 +21,11 @@ from orebound.wrappers.craftrl import (
     OPTIONS,
     chopper,
     hierarchy,
-    meta_features,
     player_features,
 )
 from orebound.wrappers.options import Option, option_names
 from orebound.wrappers.programs import Program
-from orebound.wrappers.rewards import dense_score
+from orebound.wrappers.rewards import logs_gained
 
 CRAFT_WEIGHT = 10  # crafts are rare among the samples
 CHOP_PPO = PPOSettings(
@@ -78,7 +77,7 @@ def _policies(networks: nn.ModuleDict) -> dict[str, NetworkPolicy]:
 
 def clone_meta(training: Training) -> None:
     samples, names = craftrl_samples(training.demonstrations()), option_names(training.options)
-    examples = Examples(samples.option, meta_features(samples.inventory))
+    examples = Examples(samples.option, samples.features)
     examples = relabelled(examples, OPTION_NAMES, names)
     weights = [CRAFT_WEIGHT if name in CRAFTED else 1 for name in names]
     history = clone(training.networks["meta"], examples, training.settings.cloning, weights)
@@ -88,7 +87,7 @@ def clone_meta(training: Training) -> None:
 
 def train_chop(training: Training) -> None:
     settings = training.settings
-    chop = PPO(training.networks["chop"], settings.chop, training.cluster, dense_score({"log": 1}))
+    chop = PPO(training.networks["chop"], settings.chop, training.cluster, logs_gained)
     with training.worlds(settings.chop_worlds) as backend:
         training.play(backend, partial(chopper, chop, patience=settings.chop_patience), chop=chop)
 

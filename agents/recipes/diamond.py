@@ -23,14 +23,14 @@ from orebound.agents.networks.layers import ActorCritic, mlp
 from orebound.agents.networks.pointer import PointerNetwork
 from orebound.agents.recipes.recipe import TICKS_PER_RECORDING, Recipe, Stage, Training
 from orebound.agents.settings import Count, Positive
-from orebound.backend import Backend
+from orebound.backend import TRAITS, Backend
 from orebound.data_processing import hindsight
 from orebound.wrappers.diamond import hierarchy, mining, woodcutting
 from orebound.wrappers.diamond.hierarchy import OPTION_NAMES, OPTIONS
 from orebound.wrappers.diamond.pointing import CELL_CLASSES, CELLS, HEADINGS
 from orebound.wrappers.options import Option, option_names
 from orebound.wrappers.programs import Program
-from orebound.wrappers.rewards import dense_score
+from orebound.wrappers.rewards import logs_gained
 
 CHOP_SHARE, MINE_SHARE, META_SHARE = 0.17, 0.78, 0.05
 CHOP_DAGGER = DaggerSettings(replays=7, memory=50_000)
@@ -99,7 +99,7 @@ def policies(networks: nn.ModuleDict, settings: Settings) -> dict[str, NetworkPo
 
 
 def has_teachers(settings: Settings, backend: str) -> bool:
-    return settings.ground_truth and backend == "sim"
+    return settings.ground_truth and TRAITS[backend].has_ground_truth
 
 
 def _taught(training: Training) -> bool:
@@ -116,8 +116,8 @@ def _worlds(training: Training, share: float, episode_ticks: int) -> closing[Bac
     """Few enough for each to finish some episodes: else only those that end early would count."""
     settings, ticks = training.settings, share * training.steps / training.cluster.size
     count = min(settings.worlds, 1 + int(ticks / episode_ticks / 3))
-    looks = settings.random_looks and training.backend == "sim"
-    return training.worlds(count, replace(training.task, random_looks=looks))
+    looks = settings.random_looks and TRAITS[training.backend].has_ground_truth
+    return training.worlds(count, training.task.changed({"world.random_looks": looks}))
 
 
 def _student(training: Training, backend: Any, name: str) -> Dagger:
@@ -165,12 +165,12 @@ def _demonstrated(training: Training) -> dict[str, list[tuple[Any, ...]]]:
 
 
 def train_chop(training: Training) -> None:
-    settings, logs = training.settings, dense_score({"log": 1})
+    settings = training.settings
     with _worlds(training, CHOP_SHARE, settings.chop_episode) as backend:
         chop = (
             _student(training, backend, "chop")
             if _taught(training)
-            else PPO(training.networks["chop"], settings.chop_ppo, training.cluster, logs)
+            else PPO(training.networks["chop"], settings.chop_ppo, training.cluster, logs_gained)
         )
         program = partial(hierarchy.woodcutter, chop, settings.chop_episode)
         training.play(backend, program, chop=chop)

@@ -83,7 +83,7 @@ def train_meta(training: Training) -> None:
 
     def score(player: Player) -> float:
         """The task's own penalty is so mild that drowning for one more diamond would pay."""
-        tally = player.match.tally
+        tally = player.episode.tally
         harm = tally.get("health_lost", 0) + 20 * tally.get("deaths", 0)
         return player.reward / diving.best_worth(player) - settings.caution * harm
 

@@ -7,7 +7,7 @@ from orebound.agents.algorithms.ppo import PPOSettings
 from orebound.agents.recipes import arena
 from orebound.agents.recipes.recipe import Recipe
 from orebound.agents.settings import Count
-from orebound.task import Task
+from orebound.tasks.task import Task
 
 
 @dataclass(frozen=True)

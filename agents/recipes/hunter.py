@@ -16,10 +16,11 @@ from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.networks.descriptions import registered
 from orebound.agents.networks.encoders import ArenaEncoder
 from orebound.agents.networks.layers import ActorCritic, mlp
-from orebound.agents.recipes.arena import arena_of, interface
+from orebound.agents.recipes.arena import interface
 from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count, NonNegative
-from orebound.task import Task
+from orebound.tasks.episodes.features import FeatureEncoder
+from orebound.tasks.task import Task
 from orebound.wrappers import zombies
 from orebound.wrappers.programs import Program, Questions
 from orebound.wrappers.teaching import Advice, Teacher
@@ -80,7 +81,9 @@ def train_teacher(training: Training) -> None:
         training.networks["teacher"],
         settings.teacher,
         training.cluster,
-        lambda player: player.reward - settings.caution * player.match.tally.get("health_lost", 0),
+        lambda player: (
+            player.reward - settings.caution * player.episode.tally.get("health_lost", 0)
+        ),
         zombies.privileged_features,
     )
     with training.worlds(settings.worlds) as backend:
@@ -102,9 +105,8 @@ def program(networks: nn.ModuleDict, settings: Settings) -> Program:
 
 
 def recipe(task: Task) -> Recipe:
-    arena = arena_of(task)
-    actions = arena.action_count
-    own = zombies.REMEMBERED * actions + len(arena.blank_match().features())
+    actions = task.action_count
+    own = zombies.REMEMBERED * actions + FeatureEncoder(task).width
 
     def networks(settings: Settings) -> dict[str, nn.Module]:
         encoder = ArenaEncoder(CONVOLUTIONS)

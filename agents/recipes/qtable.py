@@ -12,10 +12,9 @@ from orebound.agents.algorithms.two_tables import LastMap, TableLearner, TableSe
 from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
 from orebound.agents.storage import write_atomically
-from orebound.arena.referee import Referee
 from orebound.backend import Ending
+from orebound.backends.golem import GolemBackend
 from orebound.errors import OreboundError
-from orebound.golem.arena import GolemArena
 from orebound.golem.generator import DIFFICULTIES, random_map
 from orebound.golem.maps import Map
 from orebound.wrappers.player import Player
@@ -40,17 +39,16 @@ class Settings(TableSettings):
 class Course(TableLearner):
     """Moves on to the next map once this one is mastered."""
 
-    def __init__(self, training: Training, referee: Referee) -> None:
-        assert isinstance(referee.arena, GolemArena)
+    def __init__(self, training: Training, backend: GolemBackend) -> None:
         super().__init__(*_kept(training.networks), training.settings)
-        self._training, self._referee, self._arena = training, referee, referee.arena
+        self._training, self._backend, self._golem = training, backend, backend.golem
         self._maps = self._syllabus()
         self.results: list[bool] = []  # whether each map that was left had been mastered
         self._begin(next(self._maps))
 
     def episode_ended(self, player: Player, ending: Ending, look: Callable[[], Frames]) -> None:
         super().episode_ended(player, ending, look)
-        if self._arena.fixed_map:
+        if self._golem.fixed_map:
             return
         if self.mastered or len(self.wins) >= self._training.settings.patience:
             self.results.append(self.mastered)
@@ -61,11 +59,11 @@ class Course(TableLearner):
     def _syllabus(self) -> Iterator[Map]:
         training = self._training
         resumed = self.last_map.map if training.samples else None
-        yield self._arena.fixed_map or resumed or FIRST_MAP
-        yield from map(self._arena.map_for, training_seeds(training.seed, training.samples))
+        yield self._golem.fixed_map or resumed or FIRST_MAP
+        yield from map(self._golem.map_for, training_seeds(training.seed, training.samples))
 
     def _begin(self, chart: Map) -> None:
-        self._referee.arena = self._arena.on_map(chart)
+        self._backend.map_for = lambda seed: chart
         self.wins, self.exploring = [], True
 
 
@@ -87,11 +85,11 @@ def learn(training: Training) -> None:
     previous, _ = _kept(training.networks)
     if training.settings.memory and not training.samples:
         previous.merge_file(training.settings.memory)
-    with training.worlds(1) as referee:
-        assert isinstance(referee, Referee)
-        course = Course(training, referee)
+    with training.worlds(1) as backend:
+        assert isinstance(backend, GolemBackend)
+        course = Course(training, backend)
         try:
-            training.play(referee, course.program)
+            training.play(backend, course.program)
         finally:
             write_atomically(training.path / MEMORY, previous.text().encode())
     if course.results:

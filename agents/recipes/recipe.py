@@ -13,7 +13,7 @@ from orebound.agents.algorithms.cluster import Cluster
 from orebound.agents.algorithms.policies import Learner
 from orebound.backend import Backend
 from orebound.data_processing.run import Run
-from orebound.task import Task
+from orebound.tasks.task import Task
 from orebound.wrappers.options import Option
 from orebound.wrappers.programs import Program
 

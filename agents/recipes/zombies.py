@@ -10,7 +10,7 @@ from orebound.agents.networks.encoders import ArenaEncoder, Autoencoder, ResNet5
 from orebound.agents.recipes import arena
 from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
-from orebound.task import Task
+from orebound.tasks.task import Task
 from orebound.wrappers.arenas import choose_actions
 
 CONVOLUTIONS = ((32, 3, 3), (64, 2, 2), (128, 2, 1))

@@ -7,7 +7,7 @@ from pathlib import Path
 from torch.utils.tensorboard import SummaryWriter
 
 from orebound.agents.training.runs import CURVES, EPISODES
-from orebound.wrappers.player import Episode
+from orebound.wrappers.player import EpisodeResult
 
 COLUMNS = ("stage", "samples", "seed", "return", "ticks", "ending", "milestones", "measures")
 
@@ -24,7 +24,7 @@ class Logbook:
         for name, value in figures.items():
             self._curves.add_scalar(f"{topic}/{name}", value, step)
 
-    def episode(self, stage: str, episode: Episode, samples: int) -> None:
+    def episode(self, stage: str, episode: EpisodeResult, samples: int) -> None:
         reached = " ".join(item for item, done in episode.milestones.items() if done)
         ending = episode.ending.name.lower()
         measures = " ".join(f"{name}={value:g}" for name, value in episode.measures.items())

@@ -30,10 +30,11 @@ from orebound.agents.worlds import open_worlds, require_backend, rules_version
 from orebound.backend import Backend, Ending
 from orebound.data_processing.run import Run
 from orebound.errors import OreboundError
-from orebound.task import Task
+from orebound.tasks.files import label_of
+from orebound.tasks.task import Task
 from orebound.wrappers.budget import Budget, portion
 from orebound.wrappers.options import Option
-from orebound.wrappers.player import Episode
+from orebound.wrappers.player import EpisodeResult
 from orebound.wrappers.programs import Program
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import training_seeds
@@ -52,7 +53,7 @@ class Status(NamedTuple):
     stage: str
     samples: int
     fraction: float  # of the whole run
-    recent: list[Episode]  # the stage's latest episodes
+    recent: list[EpisodeResult]  # the stage's latest episodes
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class Training:
         )
         self.task, self.settings = self.agent.task, plan.settings
         self.networks = self.agent.networks.to(self.cluster.device)
-        self.recent: deque[Episode] = deque(maxlen=RECENT_EPISODES)
+        self.recent: deque[EpisodeResult] = deque(maxlen=RECENT_EPISODES)
         self._spent: dict[str, int] = {}  # by stage
         self._done: list[str] = []
         self._learner_states: dict[str, Any] = {}  # by stage and learner
@@ -263,7 +264,7 @@ class Training:
         except (RuntimeError, OreboundError):
             raise OreboundError(
                 f"the networks of {self.plan.init}, a {agent.recipe_name} agent for "
-                f"{agent.task.label}, do not fit this recipe"
+                f"{label_of(agent.task)}, do not fit this recipe"
             ) from None
         self.agent.origin.init = asdict(agent.origin) | {"teachers": had_teachers(agent)}
 
@@ -279,7 +280,7 @@ class Training:
             self.folder.note_samples(self._spent)
 
     def _report(
-        self, stage: str, episodes: list[Episode], figures: dict[str, float], speed: float
+        self, stage: str, episodes: list[EpisodeResult], figures: dict[str, float], speed: float
     ) -> None:
         for episode in episodes:
             self.logbook.episode(stage, episode, self.samples)

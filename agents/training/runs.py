@@ -14,7 +14,7 @@ import torch
 from filelock import FileLock, Timeout
 
 from orebound.agents.agent import CARD, WEIGHTS, Origin
-from orebound.agents.recipes import find_recipe, find_task, recipe_names
+from orebound.agents.recipes import find_recipe, recipe_names
 from orebound.agents.recipes.qtable import MEMORY
 from orebound.agents.settings import Count, differences, validated
 from orebound.agents.storage import (
@@ -27,7 +27,8 @@ from orebound.agents.storage import (
 )
 from orebound.backend import backend_name
 from orebound.errors import OreboundError
-from orebound.task import Task
+from orebound.tasks.files import load_task, reference_of
+from orebound.tasks.task import Task
 from orebound.wrappers.seeds import check_seed
 
 PLAN, SAMPLES, CHECKPOINT = "run.json", "samples.json", "checkpoint.pt"
@@ -59,7 +60,7 @@ class Plan:
         recipe = recipe or recipe_names(task)[0]
         found = find_recipe(task, recipe)
         settings, steps = found.settings, min(steps, found.steps or steps)
-        return cls(task.reference, recipe, settings, steps, backend=backend_name())
+        return cls(reference_of(task), recipe, settings, steps, backend=backend_name())
 
 
 class RunFolder:
@@ -107,7 +108,9 @@ class RunFolder:
     def plan(self) -> Plan:
         with reading(self.path / PLAN):
             plan = read_json(self.path / PLAN, "run")["plan"]
-            defaults = find_recipe(find_task(plan["task"]), plan["recipe"]).settings
+            task = load_task(plan["task"])
+            plan["task"] = reference_of(task)  # with any keys that are new since it was stored
+            defaults = find_recipe(task, plan["recipe"]).settings
             settings = validated(defaults, plan["settings"])
             return replace(validated(Plan(None, "", None, 1), plan), settings=settings)
 

@@ -16,7 +16,7 @@ from orebound.backends import open_backend
 from orebound.game.vocabulary import KEYS
 from orebound.macro import Macro
 from orebound.sim.backend import Simulator
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 from orebound.wrappers import craftrl
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Policy, Questions, Steps, choose_macros
@@ -77,7 +77,7 @@ class RandomChooser(Policy):
 
 def macro_runner(threads: int, worlds: int = BATCH, repeats: int = 1) -> Runner:
     """Episodes of 500 random macros, each played `repeats` times, with a frame for each choice."""
-    backend = open_backend(TASKS["ObtainDiamondDense"], worlds, "sim", threads)
+    backend = open_backend(load_task("ObtainDiamondDense"), worlds, "sim", threads)
     macros = [np.tile(each, (repeats, 1)) for each in craftrl.MACROS]
     chooser = RandomChooser()
 
@@ -102,7 +102,7 @@ def macro_ticks(threads: int, worlds: int = BATCH) -> Workload:
 
 class _Recorder(Simulator):
     def __init__(self) -> None:
-        super().__init__(TASKS["ObtainDiamond"], EPISODES, 1)
+        super().__init__(load_task("ObtainDiamond"), EPISODES, 1)
         self.played: list[list[Macro]] = [[] for _ in range(EPISODES)]
 
     def run(self, worlds: Indices, macros: Any, max_ticks: Any = NO_CAP, *more: Any) -> Outcome:
@@ -122,7 +122,7 @@ def diamond_episodes() -> list[Macro]:
 
 def replaying(episodes: list[Macro]) -> Workload:
     """Side by side, each to its end, with a frame for every tick. Resets count."""
-    backend = Simulator(TASKS["ObtainDiamond"], len(episodes), 1)
+    backend = Simulator(load_task("ObtainDiamond"), len(episodes), 1)
     frames = np.empty((len(episodes), 64, 64, 3), np.uint8)
 
     def replay(length: int) -> int:

@@ -1,24 +1,37 @@
-"""The arguments of `gymnasium.make`, shared by the single and the batched env."""
+"""The arguments of `gymnasium.make`, and all else that the single and the vector env share."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import numpy as np
+from gymnasium.error import ResetNeeded
 
-from orebound.arena.senses import Grid
-from orebound.backend import Backend, Indices, Outcome
+from orebound.backend import SEEDS, Frames, GroundTruth, Indices, Outcome, ResetOptions
 from orebound.backends import open_backend
 from orebound.envs import spaces
-from orebound.errors import OreboundError
-from orebound.task import TASKS
+from orebound.errors import OreboundError, unknown
+from orebound.game.constants import TICKS_PER_SECOND
+from orebound.tasks.files import load_task
+from orebound.tasks.keyboard import Keyboard
+from orebound.tasks.spaces import action_space
+from orebound.tasks.task import Task
 
-if TYPE_CHECKING:
-    from orebound.arena.referee import Venue
-    from orebound.sim.backend import Simulator
+METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": TICKS_PER_SECOND}
+# The arguments that stand for a key of the task.
+_KEYS = {
+    "world": "world.save",
+    "break_speed": "world.break_speed",
+    "random_looks": "world.random_looks",
+    "max_ticks": "endings.ticks",
+    "frame_size": "observations.frame",
+    "full_observation": "observations.full",
+}
 
-METADATA = {"render_modes": ["rgb_array"], "render_fps": 20}
+
+class NotResetError(OreboundError, ResetNeeded):
+    def __init__(self) -> None:
+        super().__init__("call reset() first")
 
 
 class Game:
@@ -26,85 +39,93 @@ class Game:
 
     def __init__(
         self,
-        task: str,
+        task: str | Path | Task | None,
         num_worlds: int,
+        changes: Mapping[str, Any] | None = None,
         backend: str | None = None,
-        world: str | Path | None = None,
         pov: bool = True,
         ground_truth: bool = False,
         render_mode: str | None = None,
         threads: int | None = None,
-        break_speed: float | None = None,
-        max_ticks: int | None = None,
-        frame_size: int | tuple[int, int] | None = None,
-        random_looks: bool | None = None,
-        full_observation: bool = False,
+        **settings: Any,
     ) -> None:
-        check_render_mode(render_mode)
-        changes: dict[str, Any] = {
-            "world": None if world is None else Path(world).expanduser(),
-            "break_speed": break_speed,
-            "max_ticks": max_ticks,
-            "frame_size": None if frame_size is None else frame_sides(frame_size),
-            "random_looks": random_looks,
-            "grid": Grid() if full_observation else None,
-        }
-        if full_observation and not TASKS[task].obtain:
-            raise OreboundError(f"{task} shows only the frame, so it takes no full_observation")
-        self.task = replace(TASKS[task], **{k: v for k, v in changes.items() if v is not None})
-        self.backend: Backend = open_backend(self.task, num_worlds, backend, threads)
-        self.pov, self.ground_truth, self.render_mode = pov, ground_truth, render_mode
+        if task is None:
+            raise OreboundError("name the task file, as in task='my_arena.toml'")
+        if render_mode not in (None, "rgb_array"):
+            raise OreboundError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
+        task = task.changed(changes or {}) if isinstance(task, Task) else load_task(task, changes)
+        self.pov = pov and task.observations.frame is not None
+        self.task = _with_settings(task, settings)
+        self.backend = open_backend(self.task, num_worlds, backend, threads)
+        self.ground_truth, self.render_mode = ground_truth, render_mode
         if ground_truth:
-            self.simulator("ground_truth")
+            self.offering(GroundTruth, "ground_truth")
+        self.keyboard = Keyboard(self.task) if self.task.actions.keyboard else None
+        self.action_space = action_space(self.task)
+        self.observation_space = spaces.observation_space(self.backend, self.pov)
+        if not self.observation_space.spaces and not self.keyboard:
+            raise OreboundError(f"with pov=False, {self.task.name} has nothing to observe")
 
-    def simulator(self, need: str) -> "Simulator":
-        if self.backend.name != "sim":
-            raise OreboundError(f"{need} needs the simulator: the real game does not offer it")
-        return self.backend  # type: ignore[return-value]
+    def offering(self, ability: type, need: str) -> Any:
+        """The backend, if it follows this protocol."""
+        if not isinstance(self.backend, ability):
+            raise OreboundError(
+                f"{need} needs the simulator, and a task that it plays: "
+                f"{self.task.name} on the {self.backend.name} backend does not offer it"
+            )
+        return self.backend
 
-    def reset(self, worlds: Indices, seeds: Indices, options: Mapping[str, Any] | None) -> Outcome:
-        if not options:
-            return self.backend.reset(worlds, seeds)
-        from orebound.sim.scene import Scene
+    def reset(self, worlds: Indices, seeds: Indices, options: Sequence[Any]) -> Outcome:
+        if any(options):
+            return self.offering(ResetOptions, "reset(options=...)").reset_with(
+                worlds, seeds, options
+            )
+        return self.backend.reset(worlds, seeds)
 
-        return self.simulator("reset(options=...)").reset(
-            worlds, seeds, Scene.from_options(options)
-        )
-
-    def run(self, worlds: Indices, macros: Any, caps: Indices) -> tuple[Outcome, np.ndarray | None]:
-        """With the frames, if the backend draws them quicker on the way."""
-        if not self.pov or self.backend.name != "sim":
-            return self.backend.run(worlds, macros, caps), None
-        frames = np.empty((len(worlds), *self.task.frame_size, 3), np.uint8)
-        return self.simulator("drawing").run(worlds, macros, caps, frames), frames
-
-    def observe(
-        self, worlds: Indices, outcome: Outcome, rows: Any, frames: np.ndarray | None = None
-    ) -> dict[str, Any]:
-        """`rows` is 0 for a single env, and a slice for a batch."""
-        seen = {}
+    def observe(self, outcome: Outcome, frames: Frames | None, worlds: Any) -> dict[str, Any]:
+        """`worlds` is 0 for a single env, and all their numbers for a batch."""
+        rows = slice(None) if isinstance(worlds, np.ndarray) else worlds
+        seen = spaces.belongings(self.task, outcome.inventory[rows], outcome.held[rows])
+        if self.task.needs_raw:
+            seen |= self.backend.episodes.observe(worlds)
         if self.pov:
-            seen["pov"] = (self.backend.frames(worlds) if frames is None else frames)[rows]
-        senses = None
-        if self.task.grid is not None:
-            senses = cast("Venue", self.backend).sense(worlds)[rows]
-        held = outcome.held[rows]
-        return seen | spaces.belongings(self.task, outcome.inventory[rows], held, senses)
+            seen["pov"] = (self.backend.frames(np.ravel(worlds)) if frames is None else frames)[
+                rows
+            ]
+        return seen
 
-    def info(self, world: int) -> dict[str, Any]:
-        return self.simulator("ground_truth").truth(world) if self.ground_truth else {}
-
-
-def check_render_mode(mode: str | None) -> str | None:
-    if mode not in (None, "rgb_array"):
-        raise OreboundError(f"render_mode must be 'rgb_array' or None, not {mode!r}")
-    return mode
-
-
-def frame_sides(size: Any) -> tuple[int, ...]:
-    return tuple(size) if np.ndim(size) else (size, size)
+    def truth(self, world: int) -> dict[str, Any]:
+        backend: Any = self.backend
+        return backend.truth(world) if self.ground_truth else {}
 
 
 def world_seed(seed: int | None, random: np.random.Generator) -> int:
     """A given seed is the world's own, as in MineRL. Without one, the env's generator draws it."""
-    return int(random.integers(2**63)) if seed is None else seed
+    return int(random.integers(SEEDS)) if seed is None else seed
+
+
+def plain_seed(seed: Any) -> int | None:
+    """Gymnasium takes only Python's own integers."""
+    plain = seed.item() if hasattr(seed, "item") else seed
+    if plain is not None and not (isinstance(plain, int) and plain >= 0):
+        raise OreboundError(f"a seed is a whole number, 0 or more, not {seed!r:.60}")
+    return plain
+
+
+def _with_settings(task: Task, settings: Mapping[str, Any]) -> Task:
+    for name, value in settings.items():
+        if name not in _KEYS:
+            known = [*_KEYS, "changes", "backend", "pov", "ground_truth", "render_mode", "threads"]
+            raise OreboundError(unknown("argument", name, known))
+        if value is None or (name == "full_observation" and not value):
+            continue
+        if name == "full_observation" and not task.vocabulary.items:
+            raise OreboundError(f"{task.name} shows no inventory, so it takes no full_observation")
+        value = str(value) if name == "world" else np.asarray(value).tolist()
+        if name == "frame_size" and not np.ndim(value):
+            value = value, value
+        task = task.changed(
+            {_KEYS[name]: bool(value) if name in ("random_looks", "full_observation") else value},
+            name,
+        )
+    return task

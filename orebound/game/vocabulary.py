@@ -1,50 +1,70 @@
-"""The words of MineRL's actions and observations, in the order that our arrays use."""
+"""The words of actions and observations."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+import numpy as np
+
+from orebound.game import creatures, things
+from orebound.game.recipes import RECIPES
 
 KEYS = ("forward", "back", "left", "right", "jump", "sneak", "sprint", "attack")
 
-_TOOLS = ("wooden_axe", "wooden_pickaxe", "stone_axe", "stone_pickaxe", "iron_axe", "iron_pickaxe")
+# Malmo knows these only as variants of another block.
+_VARIANTS = ("granite", "diorite", "andesite", "flowing_water", "flowing_lava")
+ALL_BLOCKS = {
+    name: thing
+    for name, thing in things.BY_NAME.items()
+    if thing == things.AIR or things.SHAPE[thing] != things.NOTHING
+}
+BLOCKS = {name: thing for name, thing in ALL_BLOCKS.items() if name not in _VARIANTS}
+ITEMS = {
+    name: thing
+    for name, thing in things.BY_NAME.items()
+    if thing and things.SHAPE[thing] != things.LIQUID and name not in _VARIANTS
+}
+# All that an inventory can show, with the game's variants of a block counted as that block.
+ALL_ITEMS = tuple(sorted(ITEMS))
+MOBS = {name: kind for name, kind in creatures.BY_NAME.items() if creatures.IS_MOB[kind]}
+
+
+def _made_at(station: str | None) -> tuple[str, ...]:
+    return tuple(name for name, recipe in RECIPES.items() if recipe.station == station)
+
+
+# All that each of MineRL's commands could name. A task allows some of them.
 COMMANDS = {
-    "place": ("none", "dirt", "stone", "cobblestone", "crafting_table", "furnace", "torch"),
-    "equip": ("none", "air", *_TOOLS),
-    "craft": ("none", "torch", "stick", "planks", "crafting_table"),
-    "nearbyCraft": ("none", *_TOOLS, "furnace"),
-    "nearbySmelt": ("none", "iron_ingot", "coal"),
+    "place": tuple(name for name in BLOCKS if name in ITEMS),
+    "equip": ("air", *ITEMS),
+    "craft": _made_at(None),
+    "nearbyCraft": _made_at("crafting_table"),
+    "nearbySmelt": _made_at("furnace"),
 }
 
-INVENTORY_ITEMS = (
-    "coal",
-    "cobblestone",
-    "crafting_table",
-    "dirt",
-    "furnace",
-    "iron_axe",
-    "iron_ingot",
-    "iron_ore",
-    "iron_pickaxe",
-    "log",
-    "planks",
-    "stick",
-    "stone",
-    "stone_axe",
-    "stone_pickaxe",
-    "torch",
-    "wooden_axe",
-    "wooden_pickaxe",
-)
-INVENTORY_INDEX = {name: index for index, name in enumerate(INVENTORY_ITEMS)}
-HELD_TYPES = (*COMMANDS["equip"], "other")
 
-MILESTONE_REWARDS = {
-    "log": 1,
-    "planks": 2,
-    "stick": 4,
-    "crafting_table": 4,
-    "wooden_pickaxe": 8,
-    "cobblestone": 16,
-    "furnace": 32,
-    "stone_pickaxe": 32,
-    "iron_ore": 64,
-    "iron_ingot": 128,
-    "iron_pickaxe": 256,
-    "diamond": 1024,
-}
+@dataclass(frozen=True)
+class Vocabulary:
+    """One task's words, each list in the order of its spaces and arrays."""
+
+    items: tuple[str, ...] = ()  # that its inventory shows
+    commands: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # each from "none" on
+
+    @cached_property
+    def held(self) -> tuple[str, ...]:
+        """What the hand can show."""
+        return *dict.fromkeys(("none", "air", *self.commands.get("equip", ()))), "other"
+
+    @property
+    def durabilities(self) -> np.ndarray:
+        """Of each of those."""
+        return _durabilities(self.held)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.items)}
+
+
+@cache
+def _durabilities(names: tuple[str, ...]) -> np.ndarray:
+    return things.DURABILITY[[things.BY_NAME.get(name, things.AIR) for name in names]]

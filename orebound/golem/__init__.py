@@ -1,1 +1,1 @@
-"""Golem Globe, a Wumpus World. Its rules run in Python, and the 3D world only shows them."""
+"""Golem Globe, a Wumpus World. Its maps and rules, which need no 3D world."""

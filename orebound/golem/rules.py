@@ -6,6 +6,7 @@ from orebound.golem.grid import DIRECTIONS, Grid
 from orebound.golem.maps import Map
 
 ACTIONS = "lfrbLFRB"  # a move in each of the DIRECTIONS, then a swing in each
+WAYS = ("left", "forward", "right", "back")
 SWING = len(DIRECTIONS)  # added to a direction
 MAX_STEPS = 150
 

@@ -11,7 +11,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from orebound.errors import OreboundError
-from orebound.task import Task
+from orebound.tasks.files import minerl_id
+from orebound.tasks.task import Task
 
 REPORT, CHAT = "report", "chat"  # keys that we add to the observation, info and action
 _choosing_a_port = threading.Lock()  # minerl's choice of a free one is not thread-safe
@@ -69,17 +70,19 @@ def env_spec(task: Task) -> Any:
     """minerl's env of this task's name, with its frame size and break speed."""
     minerl = import_minerl()
     specs = {getattr(each, "name", None): each for each in vars(minerl.herobraine.envs).values()}
-    if task.arena:
+    if task.world.is_void:
         return _arena_spec(copy.copy(specs["MineRLTreechop-v0"]), task)
-    name = task.minerl_id if task.grid is None else "MineRLObtainDiamond-v0"
+    name = "MineRLObtainDiamond-v0" if task.observations.full else minerl_id(task)
     if name not in specs:
         raise OreboundError(f"this minerl has no {name}: it must be version 0.4.4")
     spec = copy.copy(specs[name])  # every reset rewrites it, so threads cannot share one
-    if task.grid is not None:
+    if task.observations.full:
         _show_everything(spec, task)
     spec.resolution = task.frame_size[::-1]
-    if task.break_speed != 1:
-        faster = minerl.herobraine.hero.handlers.AgentStartBreakSpeedMultiplier(task.break_speed)
+    if task.world.break_speed != 1:
+        faster = minerl.herobraine.hero.handlers.AgentStartBreakSpeedMultiplier(
+            task.world.break_speed
+        )
         start = [*spec.create_agent_start(), faster]
         spec.create_agent_start = lambda: start
     return spec
@@ -100,15 +103,16 @@ def _report_handler(xml: str) -> Any:
 def _show_everything(spec: Any, task: Task) -> None:
     """Gives an Obtain spec the task's rewards, endings and clock, and Malmo's statistics."""
     handlers = import_minerl().herobraine.hero.handlers
-    spec.dense, spec.max_episode_steps = task.dense, task.max_ticks
+    spec.dense, spec.max_episode_steps = task.rewards.dense, task.max_ticks
     spec.reward_schedule = [
-        {"type": item, "amount": 1, "reward": reward} for item, reward in task.rewards.items()
+        {"type": item, "amount": 1, "reward": reward}
+        for item, reward in task.rewards.possess.items()
     ]
-    goals = [{"type": task.goal[0], "amount": task.goal[1]}] if task.goal else []
+    goals = [{"type": item, "amount": count} for item, count in task.endings.possess.items()]
     endings = [handlers.AgentQuitFromPossessingItem(goals)] if goals else []
     conditions = [
-        handlers.TimeInitialCondition(task.time_runs, task.start_time),
-        handlers.SpawningInitialCondition(task.mobs),
+        handlers.TimeInitialCondition(task.world.time_runs, task.world.time),
+        handlers.SpawningInitialCondition(task.world.spawning),
     ]
     report = _report_handler("<ObservationFromFullStats/>")
     observables = [*spec.create_observables(), report]

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
 
-from orebound.backend import NO_CAP, Indices, Outcome
+from orebound.backend import NO_CAP, SEEDS, Backend, Frames, Indices, Macros, Outcome
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import INVENTORY_ITEMS
-from orebound.macro import Macro
-from orebound.real.episode import Episode, MineRLEnv
-from orebound.task import Task
+from orebound.real.episode import EnvEpisode, MineRLEnv, env_pays
+from orebound.tasks.episodes.batch import EpisodeBatch
+from orebound.tasks.episodes.state import MalmoEpisode
+from orebound.tasks.keyboard import Keyboard
+from orebound.tasks.scene import Scene
+from orebound.tasks.task import Task
 
 
-class EnvBackend:
+class EnvBackend(Backend):
     """The envs stay their owner's to seed and close, and what they raise reaches the caller.
 
     `env_task` is the task that the envs play, where that is not `task`: rewards and the goal are
@@ -23,55 +24,68 @@ class EnvBackend:
     """
 
     name = "minerl"
+    episodes: EpisodeBatch
 
     def __init__(self, task: Task, envs: Sequence[MineRLEnv], env_task: Task | None = None) -> None:
-        self.task = task
-        self.num_worlds = len(envs)
-        self._envs = envs
-        self._env_task = env_task or task
-        self._episodes: dict[int, Episode] = {}
+        super().__init__(task, len(envs))
+        self._envs, self._env_task = envs, env_task or task
+        self.episodes, self._keyboard = EpisodeBatch(task, len(envs)), Keyboard(task)
+        if env_pays(task, self._env_task):
+            self.episodes.rules["things"]["possess_reward"] = 0
+        self._playing: dict[int, EnvEpisode] = {}
         self._threads = ThreadPoolExecutor(len(envs), "minerl")
 
     def reset(self, worlds: Indices, seeds: Indices) -> Outcome:
-        def start(world: int) -> tuple[float, int]:
-            self._episodes[world] = Episode(self._envs[world], self.task, self._env_task)
-            return 0.0, 0
+        return self._begin(worlds, seeds, [None] * len(worlds))
 
-        return self._outcome(worlds, self._each(start, worlds))
+    def run(self, worlds: Indices, macros: Macros, max_ticks: int | Indices = NO_CAP) -> Outcome:
+        numbers, (ticks, lengths) = self.checked(worlds), self._keyboard.joined(macros)
+        caps = np.broadcast_to(max_ticks, len(numbers)).clip(0)
+        parts = np.split(ticks, np.cumsum(lengths))[:-1]
+        capped = [macro[:cap] for macro, cap in zip(parts, caps, strict=True)]
+        playing = [self._playing[world] for world in numbers]
+        return self._outcome(numbers, self._each(EnvEpisode.play, playing, capped))
 
-    def run(
-        self, worlds: Indices, macros: Sequence[Macro], max_ticks: int | Indices = NO_CAP
-    ) -> Outcome:
-        caps = np.broadcast_to(max_ticks, len(worlds))
-        capped = [macro[: max(cap, 0)] for macro, cap in zip(macros, caps, strict=True)]
-        return self._outcome(worlds, self._each(Episode.play, self._started(worlds), capped))
-
-    def frames(self, worlds: Indices) -> NDArray[np.uint8]:
-        frames = [episode.sight.frame for episode in self._started(worlds)]
+    def frames(self, worlds: Indices) -> Frames:
+        frames = [self._playing[world].sight.frame for world in self.checked(worlds)]
         return np.stack(frames) if frames else np.empty((0, *self.task.frame_size, 3), np.uint8)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
+    def __reduce__(self) -> NoReturn:
+        raise OreboundError("only the simulator can be copied or pickled, not the real game")
+
+    def _begin(self, worlds: Indices, seeds: Indices, scenes: Sequence[Scene | None]) -> Outcome:
+        def start(world: int, seed: int, scene: Scene | None) -> tuple[float, int]:
+            episode = MalmoEpisode(self.episodes, world, int(seed) % SEEDS)
+            episode.begin(scene := scene or episode.scene)
+            try:
+                self._playing[world] = self._open(episode, int(seed), scene)
+            except BaseException:
+                del self.episodes[world]
+                raise
+            return 0.0, 0
+
+        numbers = self.checked(worlds, started=False)
+        return self._outcome(numbers, self._each(start, numbers, seeds, scenes))
+
+    def _open(self, episode: MalmoEpisode, seed: int, scene: Scene) -> EnvEpisode:
+        return EnvEpisode(self._envs[episode.world], episode, self._env_task)
+
     def _each(self, work: Callable[..., Any], *columns: Any) -> list[Any]:
         # A lone env is called on its owner's thread.
         return list((map if self.num_worlds == 1 else self._threads.map)(work, *columns))
 
-    def _started(self, worlds: Indices) -> list[Episode]:
-        try:
-            return [self._episodes[int(world)] for world in worlds]
-        except KeyError as world:
-            raise OreboundError(f"world {world} has not been reset") from None
-
-    def _outcome(self, worlds: Indices, played: list[tuple[float, int]]) -> Outcome:
-        episodes = self._started(worlds)
-        by_item = (len(episodes), len(INVENTORY_ITEMS))
+    def _outcome(self, worlds: list[int], played: list[tuple[float, int]]) -> Outcome:
+        playing, progress = [self._playing[n] for n in worlds], self.episodes.states["progress"]
+        by_item = (len(worlds), len(self.task.vocabulary.items))
         return Outcome(
             reward=np.array([reward for reward, _ in played], np.float64),
             ticks=np.array([ticks for _, ticks in played], np.int64),
-            ending=np.array([each.ending for each in episodes], np.int64),
-            won=np.array([each.won for each in episodes], np.bool_),
-            inventory=np.array([each.sight.inventory for each in episodes], int).reshape(by_item),
-            peaks=np.array([each.peaks for each in episodes], np.int64).reshape(by_item),
-            held=np.array([each.sight.held for each in episodes], np.int64),
+            ending=progress["ending"][worlds],
+            won=progress["won"][worlds],
+            inventory=np.array([each.sight.inventory for each in playing], int).reshape(by_item),
+            peaks=np.array([each.peaks for each in playing], np.int64).reshape(by_item),
+            held=np.array([each.sight.held for each in playing], np.int64),
         )

@@ -10,7 +10,7 @@ from typing import Any
 from orebound.errors import OreboundError
 from orebound.real import client
 from orebound.real.settings import Settings
-from orebound.task import Task
+from orebound.tasks.task import Task
 
 MAX_FAILURES = 5
 TICKS_TO_RECOVER = 100  # failures are "in a row" unless this many good ticks lie between them

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS
+from orebound.game.vocabulary import Vocabulary
 
 
 class Sight(NamedTuple):
@@ -16,7 +16,7 @@ class Sight(NamedTuple):
     held: int
 
 
-def read_observation(observation: Any) -> Sight:
+def read_observation(observation: Any, words: Vocabulary) -> Sight:
     """What an env does not show, such as Treechop's inventory, reads as empty."""
     if not isinstance(observation, Mapping) or "pov" not in observation:
         raise OreboundError(
@@ -28,17 +28,17 @@ def read_observation(observation: Any) -> Sight:
     counts = observation.get("inventory", {})
     return Sight(
         np.array(observation["pov"], np.uint8, order="C"),  # an env may reuse its buffer
-        np.array([int(counts.get(item, 0)) for item in INVENTORY_ITEMS], np.int64),
-        HELD_TYPES.index(_held_name(observation)),
+        np.array([int(counts.get(item, 0)) for item in words.items], np.int64),
+        words.held.index(_held_name(observation, words.held)),
     )
 
 
-def _held_name(observation: Mapping[str, Any]) -> str:
+def _held_name(observation: Mapping[str, Any], names: tuple[str, ...]) -> str:
     if "equipped_items" in observation:
-        held, order = observation["equipped_items"]["mainhand"]["type"], list(HELD_TYPES)
+        held, order = observation["equipped_items"]["mainhand"]["type"], list(names)
     else:  # minerl 0.3 has flat keys and numbers its enums alphabetically
-        held, order = observation.get("equipped_items.mainhand.type", "none"), sorted(HELD_TYPES)
+        held, order = observation.get("equipped_items.mainhand.type", "none"), sorted(names)
     held = np.asarray(held).item()
     if isinstance(held, str):
-        return held if held in HELD_TYPES else "other"
+        return held if held in names else "other"
     return order[held]

@@ -1,40 +1,35 @@
-"""Senses as the JSON that Malmo's observation handlers send, in both directions."""
+"""Raw observations as the JSON that Malmo's observation handlers send, in both directions."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from orebound.arena.layout import MOBS
-from orebound.arena.senses import BLOCK, ITEM, MISS, MOB, Body, Grid, Ray, Senses, Stats
 from orebound.game import things
+from orebound.tasks.missions import ENTITIES, GRID, MOB_KINDS, MOB_NAMES
+from orebound.tasks.raw import BLOCK, ITEM, MISS, MOB, Entity, Grid, RawObservation, Ray, Stats
 
-GRID, ENTITIES = "grid", "entities"  # the names that our missions give them
 # Malmo's names for the first of our stats. It counts damage in tenths.
 _STATS = ("xpos", "ypos", "zpos", "yaw", "pitch", "life", "food", "air")
 _HIT_TYPES = {BLOCK: "block", MOB: "entity", ITEM: "item"}
-MOB_NAMES = {kind: name.title() for name, kind in MOBS.items()}
-MOB_KINDS = {name: kind for kind, name in MOB_NAMES.items()}
 
 
-def write_report(senses: Senses) -> dict[str, Any]:
-    stats, ray = senses.stats, senses.ray
+def write_report(raw: RawObservation) -> dict[str, Any]:
+    stats, ray = raw.stats, raw.ray
     mobs = [
         {"name": MOB_NAMES[int(kind)], "x": x, "y": y, "z": z, "life": life}
-        for kind, x, y, z, life in senses.mobs
+        for kind, x, y, z, life in raw.mobs
     ]
     items = [
-        {"name": "Item", "x": x, "y": y, "z": z, **_stack(thing, quantity)}
-        for thing, x, y, z, quantity in senses.items.tolist()
+        {"name": "Item", "x": x, "y": y, "z": z, **_stack(things.NAMES[int(thing)], quantity)}
+        for thing, x, y, z, quantity in raw.items.tolist()
     ]
     report: dict[str, Any] = {
         **dict(zip(_STATS, stats)),
         "stat": {"mob_kills": int(stats.mob_kills), "damage_dealt": round(10 * stats.damage_dealt)},
-        "inventory": [
-            _stack(each, senses.inventory[each]) for each in senses.inventory.nonzero()[0].tolist()
-        ],
+        "inventory": stacks(things.NAMES, raw.inventory),
         ENTITIES: mobs + items,
-        GRID: things.NAMES[senses.blocks.ravel()].tolist(),
+        GRID: things.NAMES[raw.blocks.ravel()].tolist(),
     }
     if ray.hit != MISS:
         report["LineOfSight"] = {
@@ -46,9 +41,9 @@ def write_report(senses: Senses) -> dict[str, Any]:
     return report
 
 
-def read_report(report: Mapping[str, Any], grid: Grid) -> Senses:
+def read_report(report: Mapping[str, Any], grid: Grid) -> RawObservation:
     """The game sends a grid only once its server has answered: until then it reads as air."""
-    blank = Senses.blank(grid)
+    blocks, inventory = np.zeros(grid.shape, np.uint8), np.zeros(len(things.THINGS), np.int64)
     counters = report.get("stat", {})
     deeds = counters.get("mob_kills", 0), counters.get("damage_dealt", 0) / 10
     stats = Stats._make([*(float(report.get(name, 0)) for name in _STATS), *deeds])
@@ -56,25 +51,25 @@ def read_report(report: Mapping[str, Any], grid: Grid) -> Senses:
     for each in report.get(ENTITIES, ()):
         place = each["x"], each["y"], each["z"]
         if each["name"] in MOB_KINDS and each["life"] > 0:  # the dead lie there for a second
-            mobs.append(Body(MOB_KINDS[each["name"]], *place, each["life"]))
+            mobs.append(Entity(MOB_KINDS[each["name"]], *place, each["life"]))
         elif each.get("type") in things.BY_NAME:
-            items.append(Body(things.BY_NAME[each["type"]], *place, each["quantity"]))
+            items.append(Entity(things.BY_NAME[each["type"]], *place, each["quantity"]))
     for stack in report.get("inventory", ()):
         name = "log" if stack["type"] == "log2" else stack["type"]  # acacia and dark oak
         if name in things.BY_NAME:
-            blank.inventory[things.BY_NAME[name]] += stack["quantity"]
+            inventory[things.BY_NAME[name]] += stack["quantity"]
     if GRID in report:
-        blank.blocks.flat[:] = [_thing(name) for name in report[GRID]]
-    return blank._replace(
-        stats=stats,
-        ray=_ray(report.get("LineOfSight")),
-        mobs=mobs,
-        items=np.array(items, np.float64).reshape(-1, len(Body._fields)),
-    )
+        blocks.flat[:] = [_thing(name) for name in report[GRID]]
+    rows = np.array(items, np.float64).reshape(-1, len(Entity._fields))
+    return RawObservation(stats, _ray(report.get("LineOfSight")), mobs, rows, blocks, inventory)
 
 
-def _stack(thing: float, quantity: float) -> dict[str, Any]:
-    return {"type": things.NAMES[int(thing)], "metadata": 0, "quantity": int(quantity)}
+def stacks(names: Any, counts: np.ndarray) -> list[dict[str, Any]]:
+    return [_stack(names[n], counts[n]) for n in counts.nonzero()[0].tolist()]
+
+
+def _stack(name: str, quantity: float) -> dict[str, Any]:
+    return {"type": name, "metadata": 0, "quantity": int(quantity)}
 
 
 def _thing(name: str) -> int:

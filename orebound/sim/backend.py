@@ -1,90 +1,104 @@
 """The simulator as a backend."""
 
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.backend import NO_CAP, Indices, Outcome
+from orebound.backend import NO_CAP, SEEDS, Backend, Frames, Indices, Macros, Outcome
 from orebound.errors import OreboundError
 from orebound.game import things
-from orebound.macro import Macro, macro
+from orebound.macro import NO_TICKS, Macro
 from orebound.sim import snapshot
 from orebound.sim.land import make_worlds
-from orebound.sim.opening import set_up
+from orebound.sim.opening import obey, set_up, write_rules
 from orebound.sim.render.camera import Camera
-from orebound.sim.rules.tick import JOB, play
-from orebound.sim.scene import Scene
+from orebound.sim.rules.play import JOB, play
 from orebound.sim.terrain.choice import open_terrain
-from orebound.task import Task
+from orebound.sim.threads import Threads
+from orebound.tasks.commands import Command
+from orebound.tasks.episodes.batch import EpisodeBatch
+from orebound.tasks.episodes.state import MalmoEpisode
+from orebound.tasks.keyboard import Keyboard
+from orebound.tasks.scene import Scene
+from orebound.tasks.spaces import checked_actions
+from orebound.tasks.task import Task
 
-_NO_TICKS = macro(0)
 _TICKS_WORTH_A_THREAD = 32
 
 
-class Simulator:
+class Simulator(Backend):
     name = "sim"
+    episodes: EpisodeBatch
 
     def __init__(self, task: Task, num_worlds: int = 1, threads: int | None = None) -> None:
-        if num_worlds < 1:
-            raise OreboundError(f"the number of worlds must be above 0, not {num_worlds}")
-        self.task, self.num_worlds = task, num_worlds
-        self._terrain = open_terrain(task.terrain, task.world)
+        super().__init__(task, num_worlds)
+        self._terrain = open_terrain(task.world.terrain, task.world.save)
         self.worlds, self.lands = make_worlds(num_worlds, self._terrain)  # the ground truth
-        self._threads = min(threads or os.cpu_count() or 1, num_worlds)
-        self._pool = ThreadPoolExecutor(self._threads)  # starts no thread until it has work
-        self._cameras = [Camera(*task.frame_size) for _ in range(self._threads)]
+        self.episodes, self._keyboard = EpisodeBatch(task, num_worlds), Keyboard(task)
+        self._rows = self.episodes.rows if task.needs_raw else None
+        self._threads, self._threads_asked = Threads(threads, num_worlds), threads
+        self._cameras = [Camera(*task.frame_size) for _ in range(self._threads.count)]
+        self._large_camera = self._cameras[0]
+        self._all = list(range(num_worlds))
 
-    def reset(self, worlds: Indices, seeds: Indices, scene: Scene | None = None) -> Outcome:
-        starts = [
-            (int(index), int(seed) % 2**63) for index, seed in zip(worlds, seeds, strict=True)
+    def reset(self, worlds: Indices, seeds: Indices) -> Outcome:
+        return self.reset_with(worlds, seeds, [None] * len(worlds))
+
+    def reset_with(self, worlds: Indices, seeds: Indices, options: Sequence[Any]) -> Outcome:
+        episodes = self._new_episodes(worlds, seeds)
+        scenes = [
+            each.scene.with_options(own) if own else each.scene
+            for each, own in zip(episodes, options, strict=True)
         ]
+        return self._begin(episodes, scenes)
 
-        def start(_: int, part: slice) -> None:
-            for index, seed in starts[part]:
-                land = self.lands[index]
-                set_up(self.worlds, index, land, self._terrain, self.task, seed, scene or Scene())
+    def stage(self, worlds: Indices, seeds: Indices, scenes: Sequence[Scene]) -> Outcome:
+        return self._begin(self._new_episodes(worlds, seeds), scenes)
 
-        self._share(start, len(starts))
-        return self.run(worlds, [_NO_TICKS] * len(starts))
+    def command(self, world: int, commands: Sequence[Command]) -> None:
+        [index] = self.checked([world])
+        for command in commands:
+            obey(self.worlds, index, command)
 
-    def run(
-        self,
-        worlds: Indices,
-        macros: Sequence[Macro],
-        max_ticks: int | Indices = NO_CAP,
-        frames: NDArray[np.uint8] | None = None,
-    ) -> Outcome:
-        """Given `frames`, it fills them too. Threads then wait for each other once, not twice."""
-        jobs = np.zeros(len(macros), JOB)
-        indices, lengths = self._checked(worlds), list(map(len, macros))
-        jobs["world"], jobs["first"] = indices, [0, *accumulate(lengths)][:-1]
-        jobs["length"] = lengths if max_ticks is NO_CAP else np.minimum(lengths, max_ticks)
-        ticks = np.concatenate([_NO_TICKS, *macros], dtype=np.float32)
+    def run(self, worlds: Indices, macros: Macros, max_ticks: int | Indices = NO_CAP) -> Outcome:
+        return self._play(*self._jobs(self.checked(worlds), macros, max_ticks))
 
-        def work(thread: int, part: slice) -> None:
-            share, done = jobs[part], 0
-            while (done := play(self.worlds, share, ticks, done)) < len(share):
-                self.lands[share["world"][done]].load_missing()
-            if frames is not None:
-                self._cameras[thread].draw(self.worlds, indices[part], frames[part])
+    def step(
+        self, actions: Any, seeds: Mapping[int, int], draw: bool
+    ) -> tuple[Outcome, Frames | None]:
+        """The threads start, play and draw in one pass, and so wait for each other only once."""
+        if len(self.episodes) < self.num_worlds or seeds:
+            self.checked(list({*self._all, *seeds}))
+        if self.task.actions.keyboard:
+            jobs, ticks = self._jobs(self._all, actions, NO_CAP)
+        else:
+            jobs, ticks = np.zeros(self.num_worlds, JOB), NO_TICKS
+            jobs["world"], jobs["acts"] = self._all, True
+            jobs["action"] = checked_actions(self.task, actions, self.num_worlds)
+        if seeds:
+            jobs["acts"][list(seeds)] = jobs["stop"][list(seeds)] = 0
+        frames = self._blank_frames(len(jobs)) if draw else None
+        return self._play(jobs, ticks, frames, seeds), frames
 
-        self._share(work, len(jobs), frames is not None or len(ticks) >= _TICKS_WORTH_A_THREAD)
-        return Outcome(*[jobs[name] for name in Outcome._fields])
+    def frames(self, worlds: Indices) -> Frames:
+        indices = np.array(self.checked(worlds), np.int64)
+        frames = self._blank_frames(len(indices))
 
-    def frames(self, worlds: Indices) -> NDArray[np.uint8]:
-        indices = self._checked(worlds)
-        frames = np.empty((len(indices), *self.task.frame_size, 3), np.uint8)
+        def draw(thread: int, start: int, stop: int) -> None:
+            self._cameras[thread].draw(self.worlds, indices[start:stop], frames[start:stop])
 
-        def draw(thread: int, part: slice) -> None:
-            self._cameras[thread].draw(self.worlds, indices[part], frames[part])
-
-        self._share(draw, len(indices))
+        self._threads.share(draw, len(indices))
         return frames
+
+    def picture(self, world: int, height: int, width: int) -> Frames:
+        if (self._large_camera.height, self._large_camera.width) != (height, width):
+            self._large_camera = Camera(height, width)
+        picture = np.empty((1, height, width, 3), np.uint8)
+        self._large_camera.draw(self.worlds, np.array(self.checked([world]), np.int64), picture)
+        return picture[0]
 
     def truth(self, world: int) -> dict[str, Any]:
         player = self.worlds["player"][world]
@@ -97,56 +111,105 @@ class Simulator:
         }
 
     def blocks(self, world: int, low: Sequence[int], high: Sequence[int]) -> NDArray[np.str_]:
-        """Block names between inclusive corners, as [x, y, z]."""
-        return things.NAMES[self.lands[world].blocks(low, high)]
+        [index] = self.checked([world])
+        return things.NAMES[self.lands[index].blocks(low, high)]
 
     def save(self, world: int) -> bytes:
-        return snapshot.take(self.worlds, world, self.lands[world], self._setting())
+        [index] = self.checked([world])
+        return snapshot.take(self.worlds, index, self.lands[index], self.episodes[index])
 
     def restore(self, world: int, state: bytes) -> Outcome:
-        snapshot.restore(self.worlds, world, self.lands[world], self._setting(), state)
-        return self.run([world], [_NO_TICKS])
+        """The rules, such as the break speed and the time limit, stay this task's."""
+        [index] = self.checked([world], started=False)
+        snapshot.restore(self.worlds, index, self.lands[index], self.episodes, state)
+        write_rules(self.worlds[index]["rules"], self.task)
+        return self.run([index], [NO_TICKS])
 
     def close(self) -> None:
-        self._pool.shutdown()
+        self._threads.close()
 
-    def _setting(self) -> str:
-        return f"{self.task.name} on {'a save' if self.task.world else 'generated terrain'}"
+    def __getstate__(self) -> tuple[tuple[Any, ...], dict[int, bytes]]:
+        states = {world: self.save(world) for world in self.episodes}
+        return (self.task, self.num_worlds, self._threads_asked), states
 
-    def _checked(self, worlds: Indices) -> NDArray[np.int64]:
-        """Compiled code checks no bounds."""
-        indices = np.array(worlds, np.int64)
-        numbers = indices.tolist()  # for the few that are usual, quicker than NumPy
-        if numbers and not 0 <= min(numbers) <= max(numbers) < self.num_worlds:
-            raise OreboundError(f"worlds are numbered 0 to {self.num_worlds - 1}, not {worlds}")
-        return indices
+    def __setstate__(self, state: tuple[tuple[Any, ...], dict[int, bytes]]) -> None:
+        Simulator.__init__(self, *state[0])
+        for world, saved in state[1].items():
+            self.restore(world, saved)
 
-    def _share(self, work: Callable[[int, slice], None], count: int, worth: bool = True) -> None:
-        """Calls `work(thread, part)` on parts of range(count), on this thread and the pool's."""
-        threads = min(self._threads, count) if worth else 1
-        if threads <= 1:
-            work(0, slice(None))
-            return
-        parts = iter(_shrinking_parts(count, threads))
+    def _new_episodes(self, worlds: Indices, seeds: Indices) -> list[MalmoEpisode]:
+        return [
+            MalmoEpisode(self.episodes, int(world), int(seed) % SEEDS)
+            for world, seed in zip(self.checked(worlds, started=False), seeds, strict=True)
+        ]
 
-        def take_parts(thread: int) -> None:
-            for part in parts:
-                work(thread, part)
+    def _begin(self, episodes: list[MalmoEpisode], scenes: Sequence[Scene]) -> Outcome:
+        starts = list(zip(episodes, scenes, strict=True))
 
-        others = [self._pool.submit(take_parts, thread) for thread in range(1, threads)]
-        try:
-            take_parts(0)
-        finally:
-            for other in others:
-                if not other.cancel():  # one that has yet to wake is not waited for
-                    other.result()
+        def start(_: int, first: int, stop: int) -> None:
+            for episode, scene in starts[first:stop]:
+                self._set_up(episode, scene)
 
+        self._threads.share(start, len(starts))
+        return self.run([each.world for each in episodes], [NO_TICKS] * len(starts))
 
-def _shrinking_parts(count: int, threads: int) -> list[slice]:
-    """Worlds differ in cost. Ending on small parts lets the threads finish together."""
-    parts, start = [], 0
-    while start < count:
-        end = start + max((count - start) // (2 * threads), 1)
-        parts.append(slice(start, end))
-        start = end
-    return parts
+    def _set_up(self, episode: MalmoEpisode, scene: Scene) -> None:
+        self.episodes.pop(episode.world, None)  # so that a start that fails leaves none
+        set_up(self.worlds, self.lands[episode.world], self._terrain, episode, scene)
+        episode.begin(scene)
+
+    def _jobs(
+        self, worlds: list[int], macros: Macros, caps: int | Indices
+    ) -> tuple[np.ndarray, Macro]:
+        ticks, lengths = self._keyboard.joined(macros)
+        if len(lengths) != len(worlds):
+            raise OreboundError(f"{len(worlds)} worlds need as many macros, not {len(lengths)}")
+        jobs, stops = np.zeros(len(worlds), JOB), list(accumulate(lengths))
+        jobs["world"], jobs["first"], jobs["stop"] = worlds, [0, *stops][:-1], stops
+        if caps is not NO_CAP:
+            jobs["stop"] = jobs["first"] + np.minimum(lengths, caps)
+        return jobs, ticks
+
+    def _play(
+        self,
+        jobs: np.ndarray,
+        ticks: Macro,
+        frames: Frames | None = None,
+        seeds: Mapping[int, int] | None = None,
+    ) -> Outcome:
+        """With `seeds`, job n must be world n's."""
+        episodes, indices = self.episodes, np.ascontiguousarray(jobs["world"])
+        counts = np.empty((len(jobs), 2, len(self.task.vocabulary.items)), np.int64)
+        arguments = self.worlds, episodes.rules, episodes.states, self._rows, jobs, ticks, counts
+
+        def work(thread: int, start: int, stop: int) -> None:
+            if seeds and start in seeds:
+                episode = MalmoEpisode(episodes, start, seeds[start] % SEEDS)
+                self._set_up(episode, episode.scene)
+            done = start
+            while (done := play(*arguments, done, stop)) < stop:
+                self._see_to(jobs[done])
+            if frames is not None:
+                self._cameras[thread].draw(self.worlds, indices[start:stop], frames[start:stop])
+
+        acts = seeds is not None and not self.task.actions.keyboard
+        if seeds or (
+            len(jobs) > 1 and (acts or frames is not None or len(ticks) >= _TICKS_WORTH_A_THREAD)
+        ):
+            self._threads.share(work, len(jobs), seeds or ())
+        else:
+            work(0, 0, len(jobs))
+        ended = jobs["reward"], jobs["ticks"], jobs["ending"], jobs["won"]
+        return Outcome(*ended, counts[:, 0], counts[:, 1], jobs["held"])
+
+    def _see_to(self, job: np.void) -> None:
+        world = int(job["world"])
+        if job["wants_chunks"]:
+            job["wants_chunks"] = False
+            self.lands[world].load_missing()
+        else:
+            for command in self.episodes[world].take_orders():
+                obey(self.worlds, world, command)
+
+    def _blank_frames(self, count: int) -> Frames:
+        return np.empty((count, *self.task.frame_size, 3), np.uint8)

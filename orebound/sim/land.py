@@ -13,15 +13,16 @@ from numpy.typing import NDArray
 from orebound.errors import OreboundError
 from orebound.game import things
 from orebound.game.biomes import BIOMES
+from orebound.game.constants import WORLD_BORDER
 from orebound.sim.rules.horizon import MOST_MISSING, list_missing
 from orebound.sim.rules.start import populate
-from orebound.sim.scene import WORLD_BORDER, Box
 from orebound.sim.terrain.choice import EmptyTerrain
 from orebound.sim.terrain.source import Chunks, Terrain
 from orebound.sim.world.cells import BARE_CELL, BLOCK_BITS, LAYER, SHADOW_SHIFT, slot_of
 from orebound.sim.world.chunks import chunk_blocks, install_chunks, paint_boxes, rebuild
 from orebound.sim.world.state import WORLD
 from orebound.sim.world.storage import HEIGHT, VIEW_DISTANCE, WINDOW
+from orebound.tasks.scene import Box
 
 Place = tuple[int, int]  # cx, cz
 MAX_BLOCKS_READ = 2**24
@@ -48,7 +49,7 @@ class Land:
         self._seed, self._boxes = 0, np.empty((0, 7), np.int64)
         self._shelved: dict[Place, bytes] = {}  # compressed blocks
 
-    def begin(self, seed: int, boxes: Sequence[Box] | NDArray[np.int64]) -> None:
+    def begin(self, seed: int, boxes: Sequence[Sequence[int]]) -> None:
         """Loads a new episode's chunks around where the player has been put."""
         self._seed, self._shelved = seed, {}
         self._boxes = np.array(boxes, np.int64).reshape(-1, 7)

@@ -5,12 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from orebound.sim.records import leaves, record
+from orebound.game import things
+from orebound.records import converted, leaves, record
+from orebound.sim.world.state import STATE
+from orebound.tasks.episodes import records
 
 # Today's path of each field that has been renamed, by the one that it was saved under.
 RENAMED: dict[str, str] = {}
 
-# The layout of version 1. It must never change.
+# The layout of version 1, and the ids of the things that it showed. They must never change.
+_ITEMS = (
+    "coal cobblestone crafting_table dirt furnace iron_axe iron_ingot iron_ore iron_pickaxe log"
+)
+_ITEMS += " planks stick stone stone_axe stone_pickaxe torch wooden_axe wooden_pickaxe"
+_HELD = "air air wooden_axe wooden_pickaxe stone_axe stone_pickaxe iron_axe iron_pickaxe dirt"
 _ENTITY = record(
     "kind thing amount age invulnerable burning air jump_wait attack_wait fuse idle panic gills",
     "x y z vx vy vz yaw pitch width height health last_hurt fallen goal_x goal_z",
@@ -66,7 +74,8 @@ def from_version_1(arrays: dict[str, Any]) -> dict[str, Any]:
         if name.startswith("shelved ")
     }
     return {
-        "state": state,
+        "state": _by_thing(state),
+        "episode": _episode(state),
         "setting": arrays["setting"],
         "boxes": arrays["boxes"].astype(np.int64).reshape(-1, 7),
         "chunks": np.stack([chunks[name] for name in ("cx", "cz", "top", "edited")], axis=1),
@@ -80,3 +89,22 @@ def from_version_1(arrays: dict[str, Any]) -> dict[str, Any]:
             -1, 16, 16
         ),
     }
+
+
+def _by_thing(head: np.ndarray) -> np.ndarray:
+    """Version 1 showed ObtainDiamond's items alone."""
+    items, held = ([things.BY_NAME[name] for name in names.split()] for names in (_ITEMS, _HELD))
+    state = converted(dict(leaves(head)), STATE)
+    for old, new in (
+        (head["peaks"], state["peaks"]),
+        (head["shown"]["inventory"], state["shown"]["inventory"]),
+    ):
+        new[:], new[..., items] = 0, old
+    state["shown"]["held"] = np.take(held, head["shown"]["held"])
+    return state
+
+
+def _episode(head: np.ndarray) -> np.ndarray:
+    names = {"ticks": "tick", "ending": "ending", "stopped": "ending", "won": "won"}
+    names |= {"most_gained": "most_held"}
+    return converted({f"progress.{new}": head[old] for new, old in names.items()}, records.STATE)

@@ -1,61 +1,83 @@
-"""Writes a task, a seed and a scene into a world."""
+"""Writes a task, a seed and a scene into a world, and carries out a task's commands there."""
 
 import math
 
 import numpy as np
 
 from orebound.game import things
+from orebound.game.constants import FULL_FOOD, TICKS_PER_SECOND
+from orebound.game.vocabulary import MOBS
 from orebound.sim.land import Land
-from orebound.sim.rules.start import release_mob, start_episode
-from orebound.sim.scene import Scene, stacks_of
+from orebound.sim.rules.orders import clear_cell, strew, summon
+from orebound.sim.rules.start import start_episode
 from orebound.sim.terrain.source import Terrain
 from orebound.sim.world.state import state_of
-from orebound.task import Task
+from orebound.tasks import commands
+from orebound.tasks.episodes.state import MalmoEpisode
+from orebound.tasks.scene import Scene, stacks_of
+from orebound.tasks.task import Task
 
 
 def set_up(
-    worlds: np.ndarray,
-    index: int,
-    land: Land,
-    terrain: Terrain,
-    task: Task,
-    seed: int,
-    scene: Scene,
+    worlds: np.ndarray, land: Land, terrain: Terrain, episode: MalmoEpisode, scene: Scene
 ) -> None:
+    task, index, seed = episode.task, episode.world, episode.seed
     world = worlds[index]
     state_of(worlds, index).view(np.uint8)[:] = 0
     world["seed"], world["random"] = seed, np.random.SeedSequence(seed).generate_state(1, np.uint64)
-    world["time"] = task.start_time if scene.time is None else scene.time
-    _write_rules(world["rules"], task)
-    for slot, stack in enumerate(
-        stacks_of(task.kit if scene.inventory is None else scene.inventory)
-    ):
+    world["time"] = task.world.time if scene.time is None else scene.time
+    write_rules(world["rules"], task)
+    kit = task.player.kit if scene.inventory is None else scene.inventory
+    for slot, stack in enumerate(stacks_of(kit)):
         world["stacks"][slot], world["slots_used"] = stack, slot + 1
 
     x, y, z = scene.position or terrain.start(seed)
     player = world["player"]
     player["x"], player["y"], player["z"] = x, y or 0.0, z
     player["yaw"], player["pitch"] = scene.yaw, scene.pitch
-    world["spawn_x"] = math.floor(x)
-    world["spawn_z"] = math.floor(z)
+    world["spawn_x"], world["spawn_z"] = math.floor(x), math.floor(z)
     land.begin(seed, scene.boxes)
-    start_episode(worlds, index, y is None)
-    for mob in scene.mobs:
-        release_mob(worlds, index, *mob)
+    start_episode(worlds, index, y is None, bool(episode.rules["shows_inventory"]))
+    if scene.food < FULL_FOOD:
+        world["hunger"]["food"], world["hunger"]["saturation"] = scene.food, 0
+    for piece in dict.fromkeys(task.player.armour):
+        obey(worlds, index, commands.Wear(piece))
+    if scene.items:
+        strew(worlds, index, np.array(scene.items, np.int64))
+    for persistent, mobs in ((False, scene.mobs), (True, scene.summoned)):
+        for kind, x, y, z in mobs:
+            summon(worlds, index, kind, float(x), float(y), float(z), persistent, False)
 
 
-def _write_rules(rules: np.void, task: Task) -> None:
-    for name in (
-        "max_ticks",
-        "break_speed",
-        "obtain",
-        "dense",
-        "time_runs",
-        "mobs",
-        "random_looks",
-    ):
-        rules[name] = getattr(task, name)
-    for item, reward in task.rewards.items():
-        rules["rewards"][things.BY_NAME[item]] = reward
-    rules["goal_item"] = things.BY_NAME[task.goal[0]] if task.goal else -1
-    rules["goal_count"] = task.goal[1] if task.goal else 0
+def write_rules(rules: np.void, task: Task) -> None:
+    for name in ("break_speed", "time_runs", "random_looks"):
+        rules[name] = getattr(task.world, name)
+    rules["mobs"], rules["no_regeneration"] = task.world.spawning, not task.world.regeneration
+    rules["easiness"] = commands.DIFFICULTIES.index(task.world.difficulty)
+
+
+def obey(worlds: np.ndarray, index: int, command: commands.Command) -> None:
+    world = worlds[index]
+    player, hunger = world["player"], world["hunger"]
+    match command:
+        case commands.Teleport():
+            for name, value in command._asdict().items():
+                player[name] = value
+            player["vx"] = player["vy"] = player["vz"] = player["fallen"] = 0
+        case commands.Summon(mob, x, y, z, still):
+            summon(worlds, index, MOBS[mob], float(x), float(y), float(z), True, still)
+        case commands.Remove():
+            clear_cell(worlds, index, *(float(math.floor(part)) for part in command))
+        case commands.Wear(item):
+            piece = things.THINGS[things.BY_NAME[item]]
+            world["gear"]["armour"] += piece.armour
+            world["gear"]["toughness"] += piece.toughness
+        case commands.Effect("water_breathing", seconds):
+            player["gills"] = max(player["gills"], seconds * TICKS_PER_SECOND)
+        case commands.Effect("saturation", points):
+            hunger["food"] = min(hunger["food"] + points, FULL_FOOD)
+            hunger["saturation"] = min(hunger["saturation"] + 2 * points, hunger["food"])
+        case commands.Difficulty(level):
+            world["rules"]["easiness"] = commands.DIFFICULTIES.index(level)
+        case commands.GameRule(commands.REGENERATION, on):
+            world["rules"]["no_regeneration"] = not on

@@ -10,14 +10,20 @@ import zlib
 import numpy as np
 
 from orebound.errors import OreboundError
+from orebound.game.constants import INVENTORY_SLOTS
 from orebound.game.creatures import CREATURES
 from orebound.game.things import THINGS
-from orebound.game.vocabulary import HELD_TYPES
+from orebound.macro import MAX_TURN
+from orebound.records import check_ranges, converted, leaves
 from orebound.sim import RULES_VERSION
 from orebound.sim.land import Land, checked_land
 from orebound.sim.migration import from_version_1, state_fields
-from orebound.sim.records import check_ranges, converted
-from orebound.sim.world.state import INVENTORY_SLOTS, MAX_ENTITIES, MAX_UPDATES, STATE, state_of
+from orebound.sim.world.state import MAX_UPDATES, STATE, state_of
+from orebound.tasks.episodes import records
+from orebound.tasks.episodes.batch import EpisodeBatch
+from orebound.tasks.episodes.state import MalmoEpisode
+from orebound.tasks.raw import MAX_ENTITIES
+from orebound.tasks.task import Task
 
 FORMAT_VERSION = 2
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, TypeError, LookupError, OSError, EOFError)
@@ -25,16 +31,15 @@ _LONGEST_LAYOUT = 100_000  # characters
 # Kernels check no bounds. Whatever they index with, or loop over, needs a range here.
 _FINITE = (-(2.0**64), 2.0**64)
 _RANGES = {
-    **dict.fromkeys(("thing", "block", "tool"), (0, len(THINGS) - 1)),
+    **dict.fromkeys(("thing", "block", "tool", "held"), (0, len(THINGS) - 1)),
     **dict.fromkeys(("x", "y", "z"), (-(2**30), 2**30)),
     **dict.fromkeys(("vx", "vy", "vz"), (-100, 100)),
     **dict.fromkeys(("width", "height", "eye_height", "fov_scale"), (0, 2)),
-    **dict.fromkeys(("seed", "tick", "station_count"), (0, 2**63)),
+    **dict.fromkeys(("seed", "tick", "station_count", "touched_count"), (0, 2**63)),
     "kind": (0, len(CREATURES) - 1),
-    "goal_item": (-1, len(THINGS) - 1),
-    "held": (0, len(HELD_TYPES) - 1),
+    "last_tick": (-MAX_TURN, MAX_TURN),
     "easiness": (0, 2),
-    "ending": (0, 2),
+    **dict.fromkeys(("ending", "stopped"), (0, records.TRUNCATED)),
     "progress": (0, 2**20),
     "entity_count": (0, MAX_ENTITIES),
     "update_count": (0, MAX_UPDATES),
@@ -42,13 +47,13 @@ _RANGES = {
 }
 
 
-def take(worlds: np.ndarray, index: int, land: Land, setting: str) -> bytes:
-    """`setting` names what the state leaves out and takes for granted: the task and terrain."""
+def take(worlds: np.ndarray, index: int, land: Land, episode: MalmoEpisode) -> bytes:
     arrays = {
         "versions": np.array([FORMAT_VERSION, RULES_VERSION]),
-        "setting": np.array(setting),
+        "setting": np.array(_setting(episode.task)),
         "state": state_of(worlds, index),
         **land.save(),
+        **episode.save(),
     }
     file = io.BytesIO()
     # np.savez_compressed takes five times as long.
@@ -59,7 +64,9 @@ def take(worlds: np.ndarray, index: int, land: Land, setting: str) -> bytes:
     return file.getvalue()
 
 
-def restore(worlds: np.ndarray, index: int, land: Land, setting: str, saved: bytes) -> None:
+def restore(
+    worlds: np.ndarray, index: int, land: Land, episodes: EpisodeBatch, saved: bytes
+) -> None:
     """A state from other rules plays on under today's. One that is refused changes nothing."""
     try:
         with np.load(io.BytesIO(saved), max_header_size=_LONGEST_LAYOUT) as archive:
@@ -69,14 +76,23 @@ def restore(worlds: np.ndarray, index: int, land: Land, setting: str, saved: byt
             raise OreboundError("this state was saved by a later version of the simulator")
         if version == 1:
             arrays = from_version_1(arrays)
-        if str(arrays["setting"]) != setting:
+        if str(arrays["setting"]) != (setting := _setting(episodes.task)):
             raise OreboundError(f"this state was saved in {arrays['setting']}, not in {setting}")
         state = converted(state_fields(arrays["state"]), STATE)
-        check_ranges(state, _RANGES, _FINITE)
+        progress = converted(dict(leaves(arrays["episode"])), records.STATE)
+        for each in (state, progress):
+            check_ranges(each, _RANGES, _FINITE)
         chunks = checked_land(arrays)
+        episode = MalmoEpisode(episodes, index, int(state["seed"][0]))
+        episode.load(progress, str(arrays.get("draws", "")))
     except OreboundError:
         raise
     except (*_DAMAGE, RuntimeError, MemoryError) as error:
         raise OreboundError(f"this is no saved world state, or it is damaged: {error}") from None
     state_of(worlds, index)[:] = state
     land.load(chunks)
+
+
+def _setting(task: Task) -> str:
+    """What a state leaves out and takes for granted."""
+    return f"{task.name} on {'a save' if task.world.save else 'generated terrain'}"

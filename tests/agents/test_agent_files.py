@@ -10,10 +10,11 @@ from toy import ToyBackend
 
 from orebound.agents.agent import CARD, PRETRAINED, WEIGHTS, Agent, Origin, load_agent
 from orebound.agents.networks.layers import ActorCritic, Recurrent, mlp
-from orebound.agents.recipes import RECIPES, craftrl, diamond, diver, find_recipe, find_task
+from orebound.agents.recipes import RECIPES, craftrl, diamond, diver, find_recipe
 from orebound.agents.worlds import open_worlds
 from orebound.errors import OreboundError
 from orebound.macro import macro
+from orebound.tasks.files import load_task, reference_of
 from orebound.wrappers.options import Option, option_names
 from orebound.wrappers.programs import Ask
 from orebound.wrappers.runner import Runner
@@ -43,7 +44,7 @@ def same_weights(one, other):
 
 @pytest.mark.parametrize(("game", "name"), [each for each in RECIPES if each[0] != "arena"])
 def test_an_agent_is_built_from_its_file_in_either_version(tmp_path, monkeypatch, game, name):
-    recipe = find_recipe(find_task(game), name)
+    recipe = find_recipe(load_task(game), name)
     agent = Agent(game, name, recipe.settings, Origin())
     agent.save(tmp_path)
     with monkeypatch.context() as patch:
@@ -70,7 +71,7 @@ def test_an_agent_outlives_a_change_of_options(tmp_path, monkeypatch, name, modu
         assert trace(after, backend, 3000) == played
     assert len({option for option, _ in played}) > 2
 
-    fresh = Agent(before.task.reference, before.recipe_name, before.settings, Origin())
+    fresh = Agent(reference_of(before.task), before.recipe_name, before.settings, Origin())
     assert fresh.networks["meta"].actions == len(before.options) + 1
     fresh.load_state_dict(before.state_dict())  # as a resumed run does, or one with --init
     assert option_names(fresh.options) == option_names(before.options)
@@ -156,7 +157,7 @@ def test_a_file_may_name_only_what_is_registered_and_fits(tmp_path, name, change
     ],
 )
 def test_a_damaged_q_table_is_refused(tmp_path, arrays):
-    agent = Agent("golem", "qtable", find_recipe(find_task("golem"), "qtable").settings, Origin())
+    agent = Agent("golem", "qtable", find_recipe(load_task("golem"), "qtable").settings, Origin())
     agent.networks["previous"].merge_text("W U U W S C W C C : (f:1:1)", "a text")
     agent.save(tmp_path)
     safetensors.torch.save_file(agent.weights() | arrays, tmp_path / WEIGHTS)

@@ -10,9 +10,9 @@ import pytest
 from toy import ToyBackend
 
 from orebound.agents import load_agent, worlds
-from orebound.agents.recipes import find_task
 from orebound.agents.training import loop
 from orebound.errors import OreboundError
+from orebound.tasks.files import load_task
 from orebound.utility import cli, jobs, submission
 
 TRAIN = Path("train")
@@ -61,7 +61,7 @@ def agent_files(folder):
 
 
 def ticks_in_use():
-    return jobs.trained_or_shipped(find_task("treechop"), TRAIN).origin.samples
+    return jobs.trained_or_shipped(load_task("treechop"), TRAIN).origin.samples
 
 
 def ctrl_c(share):

@@ -17,9 +17,9 @@ from orebound.agents.training.loop import Session, Training, train
 from orebound.agents.training.runs import Plan, RunFolder
 from orebound.backend import Ending
 from orebound.errors import OreboundError
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 
-TREECHOP = TASKS["Treechop"]
+TREECHOP = load_task("Treechop")
 _DEFAULT = Plan.default(TREECHOP, 3001)
 _CHOP = replace(_DEFAULT.settings.chop, decisions=64, epochs=1)
 PLAN = replace(

@@ -8,13 +8,14 @@ from functools import reduce
 
 import pytest
 
-from orebound.agents.recipes import RECIPES, find_recipe, find_task
+from orebound.agents.recipes import RECIPES, find_recipe
 from orebound.agents.settings import validated
 from orebound.errors import OreboundError
+from orebound.tasks.files import load_task
 
 
 def defaults(game, name):
-    return find_recipe(find_task(game), name).settings
+    return find_recipe(load_task(game), name).settings
 
 
 def numbers(values):

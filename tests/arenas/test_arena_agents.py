@@ -15,8 +15,8 @@ from orebound.agents.networks import encoders
 from orebound.agents.settings import validated
 from orebound.agents.training.loop import Session, train
 from orebound.agents.training.runs import Plan
-from orebound.arena.files import arena_task
 from orebound.backends import open_backend
+from orebound.tasks.files import load_task, reference_of
 from orebound.utility.cli import main
 from orebound.wrappers.diving import dive_by_script
 from orebound.wrappers.runner import Runner
@@ -69,7 +69,7 @@ def test_every_recipe_trains_saves_and_plays(tmp_path, monkeypatch, name, recipe
 
     frames_seen = []
     monkeypatch.setattr(encoders, "pretrained_resnet", lambda device: tiny_resnet)
-    task = arena_task(name, {"endings.steps": 8})
+    task = load_task(name, {"endings.steps": 8})
     plan = Plan.default(task, 200 if name == "zombies" else 600, recipe)
     settings = replace(plan.settings, worlds=2)
     for part, learner in vars(settings).items():
@@ -85,7 +85,7 @@ def test_every_recipe_trains_saves_and_plays(tmp_path, monkeypatch, name, recipe
     assert sum(frames_seen) < 60  # once a state, however often it is replayed
     agent = load_agent(tmp_path)
     torch.manual_seed(0)
-    untrained = Agent(task.reference, recipe, settings, agent.origin).weights()
+    untrained = Agent(reference_of(task), recipe, settings, agent.origin).weights()
     assert any(not torch.equal(each, untrained[key]) for key, each in agent.weights().items())
     assert training.samples == plan.steps
     assert mean("steps", task, agent.program()) == 8
@@ -96,7 +96,7 @@ def trained_and_untrained(folder, task, recipe, steps, **changes):
     settings = validated(plan.settings, changes)
     trained = train(replace(plan, settings=settings), folder, Session()).agent
     torch.manual_seed(plan.seed)
-    return trained, Agent(task.reference, recipe, settings, trained.origin)
+    return trained, Agent(reference_of(task), recipe, settings, trained.origin)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def trained_and_untrained(folder, task, recipe, steps, **changes):
     ],
 )
 def test_our_recipes_raise_the_return(tmp_path, name, length, recipe, steps, changes, gain):
-    task = arena_task(name, {"endings.steps": length})
+    task = load_task(name, {"endings.steps": length})
     agents = trained_and_untrained(tmp_path, task, recipe, steps, worlds=16, **changes)
     after, before = (mean(None, task, each.program(), 32) for each in agents)
     assert after > gain * before > 0
@@ -127,7 +127,7 @@ def test_our_recipes_raise_the_return(tmp_path, name, length, recipe, steps, cha
 def test_ppo_learns_a_task_file(tmp_path, recurrent):
     (tmp_path / "corridor.toml").write_text(CORRIDOR)
     task, ppo = (
-        arena_task(str(tmp_path / "corridor.toml")),
+        load_task(str(tmp_path / "corridor.toml")),
         {"decisions": 128, "learning_rate": 0.01},
     )
     _, untrained = trained_and_untrained(
@@ -138,7 +138,7 @@ def test_ppo_learns_a_task_file(tmp_path, recurrent):
 
 
 def test_the_autoencoder_learns_to_redraw_frames(tmp_path):
-    task = arena_task("zombies", {"endings.steps": 20})
+    task = load_task("zombies", {"endings.steps": 20})
     agents = trained_and_untrained(tmp_path, task, "autoencoder", 1500, dqn={"warm_up": 1000})
     with closing(open_backend(task, 8, "sim", threads=1)) as backend:
         backend.reset(range(8), range(8))
@@ -148,7 +148,7 @@ def test_the_autoencoder_learns_to_redraw_frames(tmp_path):
 
 
 def test_the_shipped_fighter_nears_the_script_and_doubles_spinning():
-    task = arena_task("zombies", {"endings.steps": 300})
+    task = load_task("zombies", {"endings.steps": 300})
     kills = mean("kills", task, load_agent(PRETRAINED / "zombies").program())
     assert kills > 0.7 * mean("kills", task, fight_by_script)
     assert kills > 1.7 * mean("kills", task, spin)
@@ -156,7 +156,7 @@ def test_the_shipped_fighter_nears_the_script_and_doubles_spinning():
 
 @pytest.mark.parametrize(("name", "target"), [("diving", 2), ("diving-harmful", 6)])
 def test_the_shipped_diver_and_the_script_gather_and_live(name, target):
-    task = arena_task(name, {"endings.steps": 100})
+    task = load_task(name, {"endings.steps": 100})
     for program in (load_agent(PRETRAINED / "diving").program(), dive_by_script):
         assert mean(None, task, program, 4) > target
         assert mean("deaths", task, program, 4) == 0

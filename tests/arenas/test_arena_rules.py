@@ -4,10 +4,11 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import orebound  # noqa: F401
-from orebound.arena import commands
-from orebound.arena.sight import in_sight
 from orebound.errors import OreboundError
 from orebound.game import creatures, things
+from orebound.tasks import commands
+from orebound.tasks.scatter import Site
+from orebound.tasks.sight import in_sight
 
 FORWARD, IDLE, BACK, LEFT, RIGHT = range(5)
 ADVANCE, SOUTH, WEST, NORTH, EAST, SINK, SWIM, MINE = range(8)
@@ -18,7 +19,7 @@ ON_THE_BED = NO_ORE | {"player.at": [0.5, 2, 0.5]}
 def start(task, changes=None, seed=0, **settings):
     env = gymnasium.make("orebound/Arena-v0", task=task, changes=changes, **settings).unwrapped
     seen, _ = env.reset(seed=seed)
-    return env, env.game.backend.matches[0], seen
+    return env, env.game.backend.episodes[0], seen
 
 
 def play(env, action, steps):
@@ -78,7 +79,7 @@ def test_three_full_swings_kill_and_another_zombie_comes():
     lost = match.tally.get("health_lost", 0)
     assert total == pytest.approx(150 + 3 * 15 - 4 * lost + 0.05 * len(swings))
     env.step(IDLE)
-    assert [mob.amount for mob in match.senses.mobs] == [20]
+    assert [mob.amount for mob in match.raw.mobs] == [20]
 
 
 def test_armour_and_easy_leave_a_blow_little_and_nothing_heals():
@@ -97,7 +98,7 @@ def test_a_delay_plays_the_last_action_on():
     env, match, _ = start("zombies", {"actions.delay": 10, "mobs.hostile.count": 0})
     env.step(RIGHT)
     env.step(IDLE)
-    assert (match.ticks, match.senses.stats.yaw) == (30, pytest.approx(90 + 15 * 6.3))
+    assert (match.progress["ticks"], match.raw.stats.yaw) == (30, pytest.approx(90 + 15 * 6.3))
 
 
 def test_extra_observations_say_where_a_mob_is():
@@ -113,20 +114,24 @@ def test_extra_observations_say_where_a_mob_is():
 
 def test_commands_move_the_player_and_hold_or_remove_a_mob():
     env, match, _ = start("zombies", {"mobs.hostile.count": 0})
-    match.order(commands.Summon("zombie", 0.5, 4, 0.5, still=True))
-    match.order(commands.Teleport(1.5, 4, 0.5, 0, 0))
+    env.game.backend.command(
+        0,
+        [commands.Summon("zombie", 0.5, 4, 0.5, still=True), commands.Teleport(1.5, 4, 0.5, 0, 0)],
+    )
     play(env, IDLE, 10)
-    assert match.senses.stats[:6] == (1.5, 4, 0.5, 0, 0, 20)
-    assert [mob[1:4] for mob in match.senses.mobs] == [(0.5, 4, 0.5)]
-    match.order(commands.Remove(0.5, 4, 0.5))
+    assert match.raw.stats[:6] == (1.5, 4, 0.5, 0, 0, 20)
+    assert [mob[1:4] for mob in match.raw.mobs] == [(0.5, 4, 0.5)]
+    env.game.backend.command(0, [commands.Remove(0.5, 4, 0.5)])
     env.step(IDLE)
-    assert not match.senses.mobs
+    assert not match.raw.mobs
 
 
 def test_the_pool_holds_the_stated_share_of_ore():
     _, match, _ = start("diving")
     assert len(match.features()) == 51
-    rows = np.concatenate([match.arena.match(seed).layout.boxes for seed in range(50)])
+    rows = np.concatenate(
+        [Site(match.task, np.random.default_rng(seed)).lay_out().boxes for seed in range(50)]
+    )
     for ore, share in ((things.DIAMOND_ORE, 0.01), (things.COAL_ORE, 0.03)):
         assert (rows[:, 0] == ore).sum() / 50 == pytest.approx(share * 38**2, rel=0.1)
 
@@ -137,19 +142,19 @@ def test_advancing_and_mining_run_to_their_end(face, x, z):
     seen, *_ = env.step(face)
     assert np.argwhere(seen["maps"]).tolist() == [[0, 4, 2]]  # two ahead
     assert env.step(ADVANCE)[4]["action_mask"][MINE]
-    assert match.senses.stats[:3] == pytest.approx((0.5 + x / 2, 2, 0.5 + z / 2), abs=0.2)
-    before = match.ticks
+    assert match.raw.stats[:3] == pytest.approx((0.5 + x / 2, 2, 0.5 + z / 2), abs=0.2)
+    before = match.progress["ticks"]
     assert env.step(MINE)[1] == 2
-    assert match.ticks - before > 57  # five times as slow as in air
+    assert match.progress["ticks"] - before > 57  # five times as slow as in air
     assert not match.mask()[MINE]
 
 
 def test_swimming_up_waits_for_the_threshold_and_staying_down_drowns():
     env, match, _ = start("diving", ON_THE_BED)
     play(env, SWIM, 29)
-    assert (match.senses.stats.y, match.mask()[SWIM]) == (2, False)
+    assert (match.raw.stats.y, match.mask()[SWIM]) == (2, False)
     play(env, SWIM, 20)
-    assert (match.senses.stats.air, match.tally["breaths"]) == (300, 1)
+    assert (match.raw.stats.air, match.tally["breaths"]) == (300, 1)
     changes = {"world.regeneration": False, "rewards.empty_handed": -0.5}
     total, last = play(start("diving", ON_THE_BED | changes)[0], SINK, 100)
     assert (total, last[2], last[4]["measures"]["drowned"]) == (-1.5, True, 1)
@@ -165,8 +170,8 @@ def test_items_feed_hold_the_air_and_touches_count_once():
     }
     env, match, _ = start("diving", ON_THE_BED | changes)
     assert play(env, ADVANCE, 20)[0] == pytest.approx(-0.1)
-    assert match.senses.stats.food == 8
-    assert match.senses.stats.air > 280 > 300 - match.ticks
+    assert match.raw.stats.food == 8
+    assert match.raw.stats.air > 280 > 300 - match.progress["ticks"]
 
 
 def test_a_wall_hides_a_resource():
@@ -177,7 +182,7 @@ def test_a_wall_hides_a_resource():
         "items": {"near": at(-3, 2, 0, item="diamond"), "far": at(-15, 2, 0, item="diamond")},
     }
     _, match, _ = start("diving", ON_THE_BED | changes)
-    seen = [each[4:] for each in in_sight(match.arena, match.senses)]
+    seen = [each[4:] for each in in_sight(match.task, match.raw)]
     assert seen == [("diamond", True, 2), ("coal", False, 0.5)]
 
 
@@ -185,4 +190,4 @@ def test_a_goal_ends_the_episode_as_won():
     changes = {"items.a": at(0, 2, 0, item="coal"), "endings.collect.coal": 1, "rewards.win": 9}
     env, match, _ = start("diving", ON_THE_BED | changes)
     total, last = play(env, SINK, 5)
-    assert (total, last[2], match.won) == (9.5, True, True)
+    assert (total, last[2], match.progress["won"]) == (9.5, True, True)

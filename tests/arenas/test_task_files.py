@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from orebound.arena.files import SHIPPED, arena_task, read_changes, shipped_names
+from orebound.backends import open_backend
 from orebound.errors import OreboundError
+from orebound.tasks.content import read_changes
+from orebound.tasks.files import SHIPPED, load_task, reference_of, shipped_files
 
 ZOMBIES = (SHIPPED / "zombies.toml").read_text()
 
@@ -15,16 +17,16 @@ def saved(tmp_path, content, name="mine.toml"):
     return path
 
 
-@pytest.mark.parametrize("name", shipped_names())
+@pytest.mark.parametrize("name", shipped_files())
 def test_a_task_survives_being_stored(name):
-    task = arena_task(name)
-    assert arena_task(task.reference) == task
+    task = load_task(name)
+    assert load_task(reference_of(task)) == task
 
 
 def test_the_manual_s_example_is_a_task(tmp_path):
     manual = (Path(__file__).parents[2] / "docs/tasks.md").read_text()
     for example in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL):
-        assert len(arena_task(saved(tmp_path, example)).arena.match(0).layout.boxes)
+        assert not open_backend(load_task(saved(tmp_path, example))).reset([0], [0]).ending[0]
 
 
 @pytest.mark.parametrize(
@@ -38,7 +40,7 @@ def test_the_manual_s_example_is_a_task(tmp_path):
     ids=["windows", "mac", "utf-16", "case"],
 )
 def test_a_file_reads_alike_however_it_was_saved(tmp_path, content):
-    assert arena_task(saved(tmp_path, content)) == arena_task("zombies")
+    assert load_task(saved(tmp_path, content)) == load_task("zombies")
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,7 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, content):
         ("version = 1", "version = 2", "version: this Orebound reads 1"),
         ("version = 1", 'base = "nowhere.toml"', "base: 'nowhere.toml'"),
         ("version = 1", 'base = "mine.toml"', "base: the bases form a loop"),
-        ('game = "zombies"', 'game = "chess"', "game: must be one of"),
+        ('game = "zombies"', 'game = "chess"', "game: unknown game 'chess'"),
         ('"air",', '"air", chance = 0.9,', "blocks: about 1827 would be placed"),
         ('"air",', '"air", before = "x",', "blocks.room.before"),
         ("version = 1", "a = " + "[" * 5000, "nests too deeply"),
@@ -72,13 +74,13 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, content):
 )
 def test_a_mistake_is_named(tmp_path, old, new, message):
     with pytest.raises(OreboundError, match=f"mine.toml: .*{re.escape(message)}"):
-        arena_task(saved(tmp_path, ZOMBIES.replace(old, new)))
+        load_task(saved(tmp_path, ZOMBIES.replace(old, new)))
 
 
 def test_a_file_changes_its_base_and_words_change_the_file(tmp_path):
     path = saved(tmp_path, 'base = "zombies"\nrewards.kill = 7\nblocks.ceiling = false')
     changes = read_changes(["mobs.hostile.kinds=['spider']", "World.Difficulty = hard"])
-    arena = arena_task(path, changes).arena
+    arena = load_task(path, changes)
     assert (arena.name, arena.rewards.kill, arena.rewards.hit) == ("mine", 7, 15)
     assert list(arena.blocks) == ["shell", "room"]
     assert (arena.mobs["hostile"].kinds, arena.world.difficulty) == (("spider",), "hard")

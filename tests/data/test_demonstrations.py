@@ -11,13 +11,13 @@ from orebound.agents.training.runs import Plan
 from orebound.data_processing.dataset import Dataset
 from orebound.data_processing.demonstrations import record_demonstrations
 from orebound.data_processing.reader import read_run
+from orebound.data_processing.run import OBTAIN
 from orebound.data_processing.segmentation import craftrl_samples
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS
 from orebound.macro import from_action
 from orebound.sim import RULES_VERSION
 from orebound.sim.backend import Simulator
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 from orebound.utility.cli import main
 from orebound.wrappers.craftrl import OPTION_NAMES
 from orebound.wrappers.seeds import FIRST_TRAINING_SEED
@@ -47,7 +47,7 @@ def test_runs_are_labelled_and_show_every_option(root):
 
 
 def test_a_run_replays_from_its_seed(best):
-    simulator = Simulator(TASKS["ObtainDiamond"], 1)
+    simulator = Simulator(load_task("ObtainDiamond"), 1)
     simulator.reset([0], [best.metadata["orebound"]["seed"]])
     outcome = simulator.run([0], [best.actions])
     assert outcome.reward[0] == best.rewards.sum()
@@ -79,10 +79,10 @@ def test_minerl_reads_what_we_record_as_we_do(root, best, loader):
     np.testing.assert_array_equal(rewards, best.rewards)
     assert np.flatnonzero(done).tolist() == [best.ticks - 1]
     observations = [*seen, seen_next[-1]]
-    counts = [[each["inventory"][item] for item in INVENTORY_ITEMS] for each in observations]
+    counts = [[each["inventory"][item] for item in OBTAIN.items] for each in observations]
     np.testing.assert_array_equal(counts, best.inventory)
     held = [each["equipped_items"]["mainhand"]["type"] for each in observations]
-    assert held == [HELD_TYPES[code] for code in best.held]
+    assert held == [OBTAIN.held[code] for code in best.held]
     # minerl puts a copy of the frame before it in place of the last one.
     np.testing.assert_array_equal([each["pov"] for each in seen], list(best.frames())[:-1])
     assert set(seen[0]) == set(loader.observation_space.spaces)
@@ -93,7 +93,7 @@ def test_training_from_frames_goes_on_without_a_damaged_video(best, tmp_path, ca
     data = tmp_path / "data"
     cut = shutil.copytree(best.folder, data / "cut") / "recording.mp4"
     cut.write_bytes(cut.read_bytes()[:5000])
-    plan = Plan.default(TASKS["ObtainDiamond"], 300, "diamond")
+    plan = Plan.default(load_task("ObtainDiamond"), 300, "diamond")
     plan = replace(plan, settings=replace(plan.settings, ground_truth=False))
     with pytest.raises(OreboundError, match=r"none is usable; 'cut'.*recording\.mp4"):
         train(plan, tmp_path / "none", Session(data))

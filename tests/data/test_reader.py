@@ -12,9 +12,9 @@ from orebound.data_processing import npz
 from orebound.data_processing.dataset import Dataset
 from orebound.data_processing.events import find_events
 from orebound.data_processing.reader import read_run
+from orebound.data_processing.run import OBTAIN
 from orebound.data_processing.video import VideoWriter, read_frames
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX
 from orebound.macro import ATTACK, chain, macro
 
 
@@ -24,8 +24,8 @@ def test_every_version_reads_alike(tmp_path, version):
     played = [macro(), macro(jump=1), macro(camera=(5, -7.5)), macro(craft="planks"), macro(16)]
     np.testing.assert_array_equal(run.actions, chain(*played))
     assert run.rewards.tolist() == [0, 0, 0, 2] + [0] * 16
-    assert run.inventory[:, INVENTORY_INDEX["planks"]].tolist() == [0] * 5 + [4] * 16
-    assert [HELD_TYPES[code] for code in run.held[5:7]] == ["none", "stone_axe"]
+    assert run.inventory[:, OBTAIN.index["planks"]].tolist() == [0] * 5 + [4] * 16
+    assert [OBTAIN.held[code] for code in run.held[5:7]] == ["none", "stone_axe"]
     assert run.source == "human"
 
 

@@ -8,8 +8,8 @@ from orebound.backend import Ending
 from orebound.data_processing.dataset import Dataset
 from orebound.data_processing.reader import read_run
 from orebound.data_processing.recorder import Recorder
+from orebound.data_processing.run import OBTAIN
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import INVENTORY_INDEX
 from orebound.macro import chain, macro
 
 
@@ -40,7 +40,7 @@ def test_frames_actions_and_rewards_line_up(recorder):
     lamps = recorder.backend.lamps[1, :22]
     assert [frame[32, 32, 0] > 127 for frame in run.frames()] == lamps.tolist()
     assert run.rewards.tolist() == [*lamps[:20], 0]
-    assert run.inventory[:, INVENTORY_INDEX["log"]].tolist() == [0, *run.rewards.cumsum()]
+    assert run.inventory[:, OBTAIN.index["log"]].tolist() == [0, *run.rewards.cumsum()]
     label = run.metadata["orebound"]
     assert (run.source, label["seed"], label["rules_version"]) == ("scripted", 11, 7)
 

@@ -6,19 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orebound.data_processing.events import MADE_BY, Event, find_events
-from orebound.data_processing.run import Run
+from orebound.data_processing.run import OBTAIN, Run
 from orebound.data_processing.segmentation import craftrl_samples, find_segments
 from orebound.game.recipes import RECIPES
-from orebound.game.vocabulary import INVENTORY_INDEX, INVENTORY_ITEMS
 from orebound.macro import macro
-from orebound.wrappers.craftrl import OPTION_NAMES
+from orebound.wrappers.craftrl import META_ITEMS, OPTION_NAMES
 
 
 class Story:
     """Builds a run whose inventory trails its actions by `lag` ticks."""
 
     def __init__(self, ticks=1000, lag=2):
-        inventory = np.zeros((ticks + 1, len(INVENTORY_ITEMS)), np.int16)
+        inventory = np.zeros((ticks + 1, len(OBTAIN.items)), np.int16)
         self.run = Run(Path(), macro(ticks), np.zeros(ticks, np.float32), inventory, None, {})
         self.lag = lag
         self.gain(-1 - lag, log=50, planks=200, stick=99, cobblestone=400, iron_ore=50, coal=50)
@@ -26,7 +25,7 @@ class Story:
 
     def gain(self, tick, **items):
         for item, amount in items.items():
-            self.run.inventory[tick + 1 + self.lag :, INVENTORY_INDEX[item]] += amount
+            self.run.inventory[tick + 1 + self.lag :, OBTAIN.index[item]] += amount
         return self
 
     def ask(self, tick, item):
@@ -102,9 +101,9 @@ def test_crafts_on_consecutive_ticks():
 
 
 def labels(story):
-    """Each sample's tick and option. The dirt count serves as a clock."""
-    clock = INVENTORY_INDEX["dirt"]
-    story.run.inventory[:, clock] = np.arange(story.run.ticks + 1)
+    """Each sample's tick and option. The cobblestone count serves as a clock."""
+    clock = META_ITEMS.index("cobblestone")
+    story.run.inventory[:, OBTAIN.index["cobblestone"]] = np.arange(story.run.ticks + 1)
     samples = craftrl_samples([story.run])
     return [(row[clock], OPTION_NAMES[option]) for row, option in zip(*samples)]
 

@@ -21,7 +21,7 @@ SHAFT = ROCK, ["air", 0, 10, 0, 0, 11, 0]
 
 def play(game, *options, answers=()):
     """Runs options one after another. Each ask gets the next answer; the last ends the play."""
-    player, answers = Player(game.sim.task, 0, 0), list(answers)
+    player, answers = Player(game.sim.task, 0, 0, None), list(answers)
     player.inventory, player.peaks = game.last.inventory[0], game.last.peaks[0]
     for option in options:
         steps, answer = option(player), None

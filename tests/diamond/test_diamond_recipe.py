@@ -21,8 +21,7 @@ from orebound.data_processing.teachers.policies import teachers
 from orebound.errors import OreboundError
 from orebound.macro import chain, macro
 from orebound.sim.backend import Simulator
-from orebound.sim.scene import Scene
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 from orebound.wrappers.diamond import hierarchy
 from orebound.wrappers.diamond.pointing import CELL_CLASSES, CELLS, GRID
 from orebound.wrappers.options import Option
@@ -32,12 +31,14 @@ from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import evaluation_seeds
 from orebound.wrappers.teaching import Advice, Teacher
 
-DIAMOND = TASKS["ObtainDiamond"]
+DIAMOND = load_task("ObtainDiamond")
 
 
 def test_the_shipped_agent_reaches_the_iron_pickaxe():
     """Processors round differently, so each draws its own sample of the agent's 77%."""
-    simulator = Simulator(replace(DIAMOND, goal=("iron_pickaxe", 1)), 32, threads=1)
+    simulator = Simulator(
+        DIAMOND.changed({"endings.possess": {"diamond": False, "iron_pickaxe": 1}}), 32, threads=1
+    )
     episodes = list(Runner(simulator, load_agent().program(), evaluation_seeds(0, 32)).play())
     reached = sum(each.milestones["iron_pickaxe"] for each in episodes)
     assert reached >= 16
@@ -53,7 +54,7 @@ class Spot(Teacher):
 
 def test_dagger_teaches_the_pointer_to_point():
     torch.manual_seed(0)
-    rng, players = np.random.default_rng(0), [Player(DIAMOND, n, n) for n in range(32)]
+    rng, players = np.random.default_rng(0), [Player(DIAMOND, n, n, None) for n in range(32)]
 
     def questions():
         frames, cells = (
@@ -79,7 +80,7 @@ def test_dagger_teaches_the_pointer_to_point():
 @pytest.fixture(scope="module")
 def demonstration():
     """A run of the teachers, and the choices that they really made in it, by tick."""
-    simulator = Simulator(replace(DIAMOND, max_ticks=8000))
+    simulator = Simulator(DIAMOND.changed({"endings.ticks": 8000}))
     policies = teachers(simulator)
     ticks, inventories, chosen = [], [np.zeros(18, np.int16)], {name: {} for name in policies}
 
@@ -166,7 +167,7 @@ class Examiner(Teacher):
 
 @pytest.fixture(scope="module")
 def examiners():
-    simulator = Simulator(replace(DIAMOND, max_ticks=5000), 4, threads=1)
+    simulator = Simulator(DIAMOND.changed({"endings.ticks": 5000}), 4, threads=1)
     policies = {name: Examiner(teacher) for name, teacher in teachers(simulator).items()}
     list(Runner(simulator, partial(hierarchy.hierarchy, policies), evaluation_seeds(0, 4)).play())
     return policies
@@ -193,8 +194,10 @@ def test_a_tunnel_that_passes_diamond_ore_wins_it(player, pickaxe, wins):
     boxes = [["stone", -20, 0, -20, 20, 20, 40], ["air", 0, 10, -2, 0, 11, 0]]
     boxes += [["diamond_ore", side, 10, 3, side, 11, 4] for side in (-1, 1)]
     scene = {"boxes": boxes, "position": (0.5, 10, 0.5), "inventory": {pickaxe: 1}}
-    simulator = Simulator(replace(TASKS["Sandbox"], rewards={"diamond": 1024}, goal=("diamond", 1)))
-    simulator.reset = partial(simulator.reset, scene=Scene.from_options(scene))
+    simulator = Simulator(
+        load_task("Sandbox", {"rewards.possess.diamond": 1024, "endings.possess.diamond": 1})
+    )
+    simulator.reset = partial(simulator.reset_with, options=[scene])
     agent = load_agent()
     shipped = diamond.policies(agent.networks, agent.settings)
     [tunnel] = (each for each in agent.options if each.name == "tunnel")
@@ -209,14 +212,14 @@ def test_a_tunnel_that_passes_diamond_ore_wins_it(player, pickaxe, wins):
     [(0, None), (0, np.zeros((1, 2))), (0, np.zeros((0, 8))), (0, np.zeros(4)), (1, 0), (-1, 0)],
 )
 def test_a_teacher_checks_what_it_hands_to_its_kernel(name, world, features):
-    questions = Questions([Player(DIAMOND, world, 0)], None, features, None)
+    questions = Questions([Player(DIAMOND, world, 0, None)], None, features, None)
     with pytest.raises(OreboundError, match="worlds" if world else "features for each"):
         teachers(Simulator(DIAMOND))[name].advise(questions)
 
 
 def test_the_planner_and_the_labels_cope_with_other_options():
     rest, (gather_wood, descend, *_) = Option("rest", None), hierarchy.OPTIONS
-    simulator, questions = Simulator(DIAMOND), Questions([Player(DIAMOND, 0, 0)], *[None] * 3)
+    simulator, questions = Simulator(DIAMOND), Questions([Player(DIAMOND, 0, 0, None)], *[None] * 3)
     for options, odds in ([rest, gather_wood], [0, 1]), ([rest, descend], [0.5, 0.5]):
         advice = teachers(simulator, options)["meta"].advise(questions)
         assert advice.probabilities.tolist() == [odds]
@@ -232,5 +235,5 @@ def test_a_new_option_needs_no_other_change(tmp_path, monkeypatch):
     monkeypatch.setattr(diamond, "RECIPE", diamond.RECIPE.with_options(options))
     train(Plan.default(DIAMOND, 3000, "diamond"), tmp_path, Session(tmp_path / "none"))
     meta = load_agent(tmp_path).networks["meta"]
-    start = torch.from_numpy(hierarchy.player_features(Player(DIAMOND, 0, 0)))
+    start = torch.from_numpy(hierarchy.player_features(Player(DIAMOND, 0, 0, None)))
     assert options[meta(None, start[None])[0][0, :4].argmax()].name == "gather_wood"

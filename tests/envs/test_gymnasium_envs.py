@@ -18,7 +18,7 @@ def make(name="Sandbox", **settings):
 
 
 @pytest.mark.filterwarnings("ignore:.*symmetric and normalized")
-@pytest.mark.parametrize("name", orebound.TASKS)
+@pytest.mark.parametrize("name", [name for name, task in orebound.ENVS.items() if name == task])
 def test_passes_the_env_checker(name):
     env = make(name, render_mode="rgb_array")
     check_env(env.unwrapped)

@@ -9,20 +9,20 @@ from orebound.agents.algorithms.tables import Sample, SampleTable, ValueTable
 from orebound.agents.algorithms.two_tables import LastMap, TwoTables
 from orebound.agents.evaluation.scoring import Trial, evaluate
 from orebound.agents.recipes.qtable import Settings
-from orebound.arena.files import arena_task
 from orebound.errors import OreboundError
 from orebound.golem.generator import random_map
 from orebound.golem.inference import needs_guess
 from orebound.golem.maps import parse_map, write_map
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import ACTIONS, Attempt
+from orebound.tasks.files import load_task
 from orebound.utility.commands import evaluate as evaluate_command
 from orebound.utility.commands import train as train_command
 from orebound.wrappers.golem.targets import view
 from orebound.wrappers.golem.window import state_key
 
 KEY = "W U U W S C W C C"
-GOLEM = arena_task("golem")
+GOLEM = load_task("golem")
 
 
 def after(chart, letters):
@@ -123,7 +123,7 @@ def test_the_default_recipe_learns_to_swing_at_a_stench_and_walk_on(tmp_path):
     train_command.main(["golem", "--steps", "6000", "--out", str(tmp_path), *small])
     trained = load_agent(tmp_path)
     untrained = Agent("golem", "dagger", trained.settings, Origin())
-    no_pits = Trial(arena_task("golem", {"golem.pits": 0}), 20)
+    no_pits = Trial(load_task("golem", {"golem.pits": 0}), 20)
     before, after = (evaluate(each, no_pits)["success_rate"] for each in (untrained, trained))
     assert after >= 0.8 and after > before + 0.3
 

@@ -8,12 +8,19 @@ from orebound.errors import OreboundError
 from orebound.golem import maps
 from orebound.golem.picture import COLOURS, TILE, top_down
 from orebound.golem.rules import ACTIONS
+from orebound.macro import NO_TICKS
 
 SMALL = "GolemGlobe_map:small encoding=1\nBBBPT\nBBGBB\nEBBBB\n"
 
 
 def make(changes=None, **arguments):
     return gymnasium.make("orebound/GolemGlobe-v0", changes=changes, **arguments)
+
+
+def scenery(env):
+    backend = env.unwrapped.game.backend.scenery_backend
+    backend.run([0], [NO_TICKS])
+    return backend.episodes[0].raw
 
 
 def test_gymnasiums_own_checks():
@@ -34,7 +41,7 @@ def test_a_win_on_a_map_file(tmp_path):
 
 
 def test_a_batch_plays_as_single_envs_and_builds_no_world(monkeypatch):
-    monkeypatch.setattr("orebound.backends._open_venue", pytest.fail)
+    monkeypatch.setattr("orebound.sim.backend.Simulator", pytest.fail)
     batch, singles = gymnasium.make_vec("orebound/GolemGlobe-v0", 3), [make() for _ in range(3)]
     batch.reset(seed=5)
     for number, env in enumerate(singles):
@@ -64,11 +71,11 @@ def test_the_3d_world_catches_up_when_it_is_looked_at():
     for letter in "fl":
         env.step(ACTIONS.index(letter))
     facing_the_monster = env.render()
-    [senses] = env.unwrapped.game.backend.venue.sense([0])
+    senses = scenery(env)
     assert senses.stats[:3] == (1.5, 18, 1.5) and senses.mobs[0][1:4] == (2.5, 18, 1.5)
     env.step(ACTIONS.index("F"))
     assert (env.render() != facing_the_monster).any(axis=-1).mean() > 0.05
-    assert not env.unwrapped.game.backend.venue.sense([0])[0].mobs
+    assert not scenery(env).mobs
 
 
 def test_the_picture_from_above():

@@ -5,7 +5,6 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from orebound.arena.files import arena_task
 from orebound.backends import open_backend
 from orebound.golem.generator import random_map
 from orebound.golem.inference import needs_guess, pit_risks
@@ -21,6 +20,7 @@ from orebound.golem.rules import (
     Attempt,
     allowed_actions,
 )
+from orebound.tasks.files import load_task
 from orebound.wrappers.golem.reference import Reference, target_costs
 from orebound.wrappers.golem.targets import explore, target_actions
 from orebound.wrappers.runner import Runner
@@ -129,7 +129,7 @@ def test_what_needs_a_guess():
 
 
 def test_the_reference_wins_every_map_that_needs_no_guess():
-    backend = open_backend(arena_task("golem"), 8, "sim")
+    backend = open_backend(load_task("golem"), 8, "sim")
     episodes = list(Runner(backend, partial(explore, Reference()), range(60)).play())
     fair = [each for each in episodes if not needs_guess(random_map(each.seed))]
     assert 30 < len(fair) < 60 and all(each.won for each in fair)

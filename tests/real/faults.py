@@ -3,7 +3,6 @@
 import os
 import struct
 import threading
-from dataclasses import replace
 
 from orebound.real.serve import wire
 from orebound.real.serve.conversation import Conversation
@@ -46,8 +45,8 @@ class Saboteur:
     Keeps what was honestly sent: the count of steps, and every frame.
     """
 
-    def __init__(self, plan, **task_changes):
-        self._task_changes = task_changes
+    def __init__(self, plan, task_changes=None):
+        self._task_changes = task_changes or {}
         self.plan = dict(plan)
         self.steps = self.good_steps = 0
         self.good_frames = set()
@@ -56,7 +55,7 @@ class Saboteur:
 
     def __call__(self, connection, backend_for):
         conversation = Conversation(
-            connection, lambda task: backend_for(replace(task, **self._task_changes))
+            connection, lambda task: backend_for(task.changed(self._task_changes))
         )
         honest = conversation.answer
         conversation.answer = lambda message: self._answer(connection, message, honest(message))

@@ -5,16 +5,22 @@ import numpy as np
 import pytest
 
 import orebound  # noqa: F401
-from orebound.arena import commands
-from orebound.arena.files import arena_task, shipped_names
-from orebound.arena.layout import BLOCKS, ITEMS, MOBS, Layout, boxes
 from orebound.errors import OreboundError
+from orebound.game.vocabulary import BLOCKS, ITEMS, MOBS
 from orebound.macro import macro
 from orebound.real import client
-from orebound.real.arena_xml import mission_xml
-from orebound.real.mission import read_mission
+from orebound.real.backend import MissionBackend
 from orebound.real.serve.conversation import Conversation
-from orebound.real.venue import MineRLVenue
+from orebound.tasks import commands
+from orebound.tasks.files import load_task, shipped_files
+from orebound.tasks.missions.reader import read_mission
+from orebound.tasks.missions.writer import mission_xml
+from orebound.tasks.scatter import Site
+from orebound.tasks.scene import Scene
+
+
+def scene_of(task, seed):
+    return Site(task, np.random.default_rng(seed)).lay_out()
 
 
 @pytest.fixture(scope="module")
@@ -25,28 +31,32 @@ def validate(minerl):
     return lambda xml: schema.assertValid(etree.fromstring(xml))
 
 
-@pytest.mark.parametrize("name", shipped_names())
+@pytest.mark.parametrize("name", [name for name in shipped_files() if load_task(name).blocks])
 def test_missions_fit_minerl_s_schema_and_read_back(validate, name):
-    task = arena_task(name)
-    layout = task.arena.match(3).layout
-    validate(xml := mission_xml(task, layout))
+    task = load_task(name)
+    scene = scene_of(task, 3)
+    validate(xml := mission_xml(task, scene))
     served, rebuilt = read_mission(xml)
-    assert (served.kit, served.grid, served.frame_size) == (task.kit, task.grid, task.frame_size)
-    assert np.array_equal(rebuilt.boxes, layout.boxes)
+    assert (served.player.kit, served.grid, served.frame_size) == (
+        task.player.kit,
+        task.grid,
+        task.frame_size,
+    )
+    assert np.array_equal(rebuilt.boxes, scene.boxes)
     assert [list(part) for part in (rebuilt.position, rebuilt.summoned, rebuilt.items)] == [
-        list(part) for part in (layout.position, layout.summoned, layout.items)
+        list(part) for part in (scene.position, scene.summoned, scene.items)
     ]
 
 
 def test_the_schema_knows_every_name_that_a_task_file_may_use(validate):
-    layout = Layout(
-        boxes((name, 0, 0, 0, 1, 1, 1) for name in BLOCKS),
+    scene = Scene(
+        [(block, 0, 0, 0, 1, 1, 1) for block in BLOCKS.values()],
         (0.5, 2.0, 0.5),
         summoned=[(kind, 0.5, 2.0, 0.5) for kind in MOBS.values()],
         items=[(thing, 0, 2, 0) for thing in ITEMS.values()],
         food=3,
     )
-    validate(mission_xml(arena_task("zombies"), layout))
+    validate(mission_xml(load_task("zombies"), scene))
 
 
 @pytest.mark.parametrize(
@@ -81,9 +91,9 @@ def test_other_chat_is_refused(line):
     ],
 )
 def test_serve_refuses_an_arena_that_it_would_build_wrongly(old, new, cause):
-    task = arena_task("zombies")
+    task = load_task("zombies")
     with pytest.raises(OreboundError, match=cause):
-        read_mission(mission_xml(task, task.arena.match(0).layout).replace(old, new))
+        read_mission(mission_xml(task, scene_of(task, 0)).replace(old, new))
 
 
 EVERY_SENSE = {
@@ -133,10 +143,10 @@ def test_drawn_and_summoned_skeletons_are_given_bows(minerl, serve):
             return super()._step(lines)
 
     serve(Listening)
-    floor = boxes([("stone", -5, 1, -5, 5, 1, 5)])
-    with closing(MineRLVenue(arena_task("zombies"))) as venue:
-        venue.build([0], [0], [Layout(floor, (0, 2, 0), summoned=[(MOBS["skeleton"], 3, 2, 3)])])
+    floor = [(BLOCKS["stone"], -5, 1, -5, 5, 1, 5)]
+    with closing(MissionBackend(load_task("zombies"))) as backend:
+        backend.stage([0], [0], [Scene(floor, (0, 2, 0), summoned=[(MOBS["skeleton"], 3, 2, 3)])])
         for mobs in ([], ["zombie"], ["skeleton"]):
-            venue.command(0, [commands.Summon(mob, -3, 2, 3) for mob in mobs])
-            assert venue.run([0], [macro()]).ticks[0] == 1
+            backend.command(0, [commands.Summon(mob, -3, 2, 3) for mob in mobs])
+            assert backend.run([0], [macro()]).ticks[0] == 1
     assert [lines[-1].endswith("mainhand bow") for lines in heard] == [True, False, True]

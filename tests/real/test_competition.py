@@ -84,7 +84,7 @@ def test_repeated_failure_leaves_a_checkpoint_to_resume(serve, monkeypatch):
 
 
 def test_run_py_trains_then_tests_and_counts_a_crash_apart(serve):
-    serve(Saboteur({BUDGET + 10: "drop"}, max_ticks=100))
+    serve(Saboteur({BUDGET + 10: "drop"}, {"endings.ticks": 100}))
     del os.environ["OREBOUND_BACKEND"]
     os.environ.update(EVALUATION_RUNNING_ON="local", MINERL_MAX_EVALUATION_EPISODES="3")
     said = script("run.py")
@@ -105,7 +105,7 @@ def test_the_2021_entry_points(serve, gym_on):
     import test_submission_code as entry
     import train_submission_code
 
-    gym = gym_on(serve(game := Saboteur({}, max_ticks=100)).port)
+    gym = gym_on(serve(game := Saboteur({}, {"endings.ticks": 100})).port)
     train_submission_code.main()
     agent = entry.MineRLAgent()
     agent.load_agent()

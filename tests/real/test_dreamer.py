@@ -1,20 +1,19 @@
 """DreamerV3's setting: in process, on the minerl backend, and as a client's own EnvSpec."""
 
 from contextlib import closing
-from dataclasses import replace
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
-from orebound.arena.senses import BLOCK
 from orebound.errors import OreboundError
 from orebound.game import things
 from orebound.macro import chain, macro, to_action
 from orebound.real import client
-from orebound.real.mission import read_mission
-from orebound.task import TASKS
+from orebound.tasks.files import has_standard_rules, load_task
+from orebound.tasks.missions.reader import read_mission
+from orebound.tasks.raw import BLOCK
 
 DREAMER = "orebound/DreamerDiamond-v0"
 FLOOR = ["stone", -5, 9, -5, 5, 9, 5]
@@ -34,7 +33,7 @@ def seed():
     for seed in range(300):
         env.reset(seed=seed)
         env.step(APPROACH)
-        ray = env.game.backend.sense([0])[0].ray
+        ray = env.game.backend.episodes[0].raw.ray
         facing_a_log = ray.hit == BLOCK and things.IS_LOG[int(ray.kind)]
         if facing_a_log and env.step(ONE_BLOW[len(APPROACH) :])[1] == 1:
             return seed
@@ -58,7 +57,7 @@ def test_a_diamond_is_shown_and_paid_and_ends_nothing():
     assert (seen["inventory"]["diamond"], reward, terminated) == (1, 1, False)
     assert seen["life_stats"] == {"air": 300, "food": 20, "life": 20}
     task = env.unwrapped.game.task
-    assert (task.max_ticks, task.standard_rules) == (36000, False)
+    assert (task.max_ticks, has_standard_rules(task)) == (36000, False)
 
 
 def test_a_batch_shows_each_world_its_own():
@@ -81,10 +80,16 @@ def test_treechop_shows_nothing_more():
 
 @pytest.mark.parametrize("name", ["DreamerDiamond", "ObtainDiamondDense"])
 def test_the_mission_for_the_real_game_is_the_task(minerl, name):
-    task = replace(TASKS[name], grid=TASKS["DreamerDiamond"].grid, max_ticks=36000)
+    task = load_task(name, {"observations.full": True, "endings.ticks": 36000})
     spec = client.env_spec(task)
     spec.reset()
-    assert replace(read_mission(spec.to_xml())[0], name=name) == task
+    served = read_mission(spec.to_xml())[0]
+    assert served.observations.full
+    assert (served.world, served.rewards, served.endings) == (
+        task.world,
+        task.rewards,
+        task.endings,
+    )
 
 
 def test_the_minerl_backend_plays_as_the_simulator(minerl, serve, seed):

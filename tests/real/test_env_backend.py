@@ -1,18 +1,17 @@
 import threading
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from orebound.backend import Ending
+from orebound.data_processing.run import OBTAIN
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX
 from orebound.macro import macro
 from orebound.real.env_backend import EnvBackend
 from orebound.real.observation import read_observation
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 
-DIAMOND = TASKS["ObtainDiamond"]
+DIAMOND = load_task("ObtainDiamond")
 
 
 def seen(shade=0, **inventory):
@@ -75,9 +74,14 @@ def test_an_error_ends_the_episode_at_the_last_good_tick():
         (DIAMOND, [tick(reward=1024), tick(done=True)], Ending.TERMINATED, True),
         (DIAMOND, [tick(done=True, **{"TimeLimit.truncated": True})], Ending.TRUNCATED, False),
         (DIAMOND, [tick(reward=1024), tick(reward=16, done=True)], Ending.TERMINATED, True),
-        (replace(DIAMOND, max_ticks=2), [tick(), tick()], Ending.TRUNCATED, False),
-        (TASKS["Treechop"], [tick(reward=63), tick(reward=1, done=True)], Ending.TERMINATED, True),
-        (TASKS["Treechop"], [tick(reward=63), tick(done=True)], Ending.TERMINATED, False),
+        (DIAMOND.changed({"endings.ticks": 2}), [tick(), tick()], Ending.TRUNCATED, False),
+        (
+            load_task("Treechop"),
+            [tick(reward=63), tick(reward=1, done=True)],
+            Ending.TERMINATED,
+            True,
+        ),
+        (load_task("Treechop"), [tick(reward=63), tick(done=True)], Ending.TERMINATED, False),
     ],
 )
 def test_endings(task, ticks, ending, won):
@@ -85,7 +89,7 @@ def test_endings(task, ticks, ending, won):
     assert (outcome.ending[0], outcome.won[0]) == (ending, won)
 
 
-PICKAXE, TREECHOP = TASKS["ObtainIronPickaxe"], TASKS["Treechop"]
+PICKAXE, TREECHOP = load_task("ObtainIronPickaxe"), load_task("Treechop")
 EQUIPPED, INGOTS = seen(iron_pickaxe=1, dirt=1), seen(iron_ingot=3, stick=2)
 
 
@@ -103,7 +107,12 @@ EQUIPPED, INGOTS = seen(iron_pickaxe=1, dirt=1), seen(iron_ingot=3, stick=2)
             0,
             False,
         ),
-        (replace(DIAMOND, max_ticks=5), [tick(EQUIPPED), tick(EQUIPPED, done=True)], 0, False),
+        (
+            DIAMOND.changed({"endings.ticks": 5}),
+            [tick(EQUIPPED), tick(EQUIPPED, done=True)],
+            0,
+            False,
+        ),
         (DIAMOND, [tick(INGOTS), tick(EQUIPPED, done=True)], 0, False),  # ObtainIronPickaxe's end
         (PICKAXE, [tick(INGOTS), tick(INGOTS, done=True)], 256, True),
         (PICKAXE, [tick(INGOTS), tick(done=True)], 0, False),
@@ -120,14 +129,14 @@ def test_a_goal_that_the_game_did_not_pay_for_counts_once(task, ticks, score, wo
 def test_dense_reward_comes_from_the_inventory_of_a_sparse_env():
     ticks = [tick(seen(log=logs)) for logs in (1, 2, 0, 2, 3)]
     ticks += [tick(seen(planks=4), 2), tick(reward=1024, done=True)]
-    _, outcome = play(TASKS["ObtainDiamondDense"], *ticks, env_task=DIAMOND)
+    _, outcome = play(load_task("ObtainDiamondDense"), *ticks, env_task=DIAMOND)
     assert outcome.reward[0] == 3 * 1 + 4 * 2 + 1024
-    assert outcome.peaks[0, INVENTORY_INDEX["log"]] == 3
+    assert outcome.peaks[0, OBTAIN.index["log"]] == 3
 
 
 def test_an_earlier_goal_is_seen_in_the_inventory():
     ticks = [tick(seen(log=2)), tick(seen(iron_pickaxe=1)), tick()]
-    _, outcome = play(TASKS["ObtainIronPickaxe"], *ticks, env_task=DIAMOND)
+    _, outcome = play(load_task("ObtainIronPickaxe"), *ticks, env_task=DIAMOND)
     assert (outcome.won[0], outcome.ticks[0], outcome.reward[0]) == (True, 2, 257)
 
 
@@ -142,7 +151,7 @@ def test_an_earlier_goal_is_seen_in_the_inventory():
     ],
 )
 def test_every_version_s_held_item(spelling):
-    assert HELD_TYPES[read_observation(seen() | spelling).held] == "stone_axe"
+    assert OBTAIN.held[read_observation(seen() | spelling, OBTAIN).held] == "stone_axe"
 
 
 @pytest.mark.parametrize(
@@ -150,4 +159,4 @@ def test_every_version_s_held_item(spelling):
 )
 def test_other_apis_are_named(observation, cause):
     with pytest.raises(OreboundError, match=cause):
-        read_observation(observation)
+        read_observation(observation, OBTAIN)

@@ -14,13 +14,13 @@ from orebound.backends import open_backend
 from orebound.errors import OreboundError
 from orebound.macro import macro
 from orebound.real.backend import MineRLBackend
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 from orebound.utility import cli
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in is a shell script")
 
 ROOT = Path(__file__).parents[2]
-DIAMOND = TASKS["ObtainDiamond"]
+DIAMOND = load_task("ObtainDiamond")
 # minerl waits for the line that says DORMANT.
 START = f"""#!/bin/sh
 echo $$ >> launched

@@ -4,7 +4,6 @@ import socket
 import struct
 import sys
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,18 +12,18 @@ from faults import FAULTS, Saboteur
 
 from orebound.backend import Ending
 from orebound.backends import open_backend
+from orebound.data_processing.run import OBTAIN
 from orebound.errors import OreboundError
 from orebound.game.things import BY_NAME
-from orebound.game.vocabulary import INVENTORY_INDEX
 from orebound.macro import chain, macro
 from orebound.real.backend import MineRLBackend, env_task_for
 from orebound.real.env_backend import EnvBackend
 from orebound.real.serve.conversation import Conversation
 from orebound.real.settings import max_worlds, read_settings
-from orebound.sim.scene import Box, Scene
-from orebound.task import TASKS
+from orebound.tasks.files import load_task, minerl_id
+from orebound.tasks.scene import Box, Scene
 
-DIAMOND = TASKS["ObtainDiamond"]
+DIAMOND = load_task("ObtainDiamond")
 LOOK_AROUND = macro(5, camera=(1, 20))
 
 
@@ -36,8 +35,8 @@ def assert_same(ours, theirs):
 @pytest.mark.parametrize(
     "task",
     [
-        replace(TASKS["ObtainIronPickaxeDense"], max_ticks=70, break_speed=10),
-        replace(TASKS["Treechop"], max_ticks=70, frame_size=(24, 40)),
+        load_task("ObtainIronPickaxeDense").changed({"endings.ticks": 70, "world.break_speed": 10}),
+        load_task("Treechop").changed({"endings.ticks": 70, "observations.frame": (24, 40)}),
     ],
     ids=lambda task: task.name,
 )
@@ -51,7 +50,7 @@ def test_the_two_backends_agree(minerl, serve, task):
             assert_same(outcome, sim.run([1, 0], [dig, dig], caps))
             np.testing.assert_array_equal(real.frames([0, 1]), sim.frames([0, 1]))
     assert outcome.ending.tolist() == [Ending.TRUNCATED] * 2
-    assert outcome.peaks.any() == task.obtain
+    assert outcome.peaks.any() == bool(task.vocabulary.items)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -79,7 +78,7 @@ def stock_game(floor):
             boxes = [Box(BY_NAME[name], *cells) for name, *cells in shaft]
             boxes.append(Box(BY_NAME[floor], 0, 5, 0, 0, 5, 0))
             scene = Scene(boxes, (0.5, 6, 0.5), pitch=90, inventory={"iron_pickaxe": 1})
-            self._outcome = self._backend.reset([0], [0], scene)
+            self._outcome = self._backend.stage([0], [0], [scene])
 
         def _step(self, lines):
             frame, result, info = super()._step(lines)
@@ -94,14 +93,14 @@ def test_stock_minerl_s_unpaid_diamond_is_a_win_and_death_is_not(
     serve, gym_on, own_env, floor, won
 ):
     port = serve(stock_game(floor)).port
-    envs = [gym_on(port).make(DIAMOND.minerl_id)] if own_env else []
+    envs = [gym_on(port).make(minerl_id(DIAMOND))] if own_env else []
     with closing(EnvBackend(DIAMOND, envs) if own_env else MineRLBackend(DIAMOND)) as backend:
         backend.reset([0], [0])
         backend.run([0], [macro(3)])
         outcome = backend.run([0], [chain(macro(20 * won, attack=1), macro(200))])
     for env in envs:
         env.close()
-    assert outcome.peaks[0, INVENTORY_INDEX["iron_pickaxe"]] == 1
+    assert outcome.peaks[0, OBTAIN.index["iron_pickaxe"]] == 1
     assert (outcome.ending[0], outcome.won[0]) == (Ending.TERMINATED, won)
     assert outcome.reward[0] == 1024 * won
 
@@ -153,7 +152,7 @@ def test_the_instance_limit_holds_across_backends(minerl, monkeypatch):
 def test_only_the_named_env_is_played(minerl, serve, monkeypatch):
     monkeypatch.setenv("MINERL_GYM_ENV", "MineRLObtainDiamond-v0")
     serve(spy := Saboteur({}))
-    with closing(MineRLBackend(TASKS["ObtainDiamondDense"])) as backend:
+    with closing(MineRLBackend(load_task("ObtainDiamondDense"))) as backend:
         backend.reset([0], [0])
     assert b"<Summary>MineRLObtainDiamond-v0<" in spy.missions[0]
 
@@ -161,12 +160,20 @@ def test_only_the_named_env_is_played(minerl, serve, monkeypatch):
 @pytest.mark.parametrize(
     ("task", "only_env", "named"),
     [
-        (replace(DIAMOND, world=Path("save"), random_looks=True), None, "world, random_looks"),
-        (replace(DIAMOND, max_ticks=20000), None, "max_ticks"),
-        (replace(DIAMOND, rewards={"apple": 1}), None, "rewards"),
-        (replace(DIAMOND, break_speed=100), "MineRLObtainDiamond-v0", "break_speed"),
-        (TASKS["Treechop"], "MineRLObtainDiamond-v0", "MINERL_GYM_ENV.*kit, terrain"),
-        (TASKS["Sandbox"], None, "MineRLSandbox-v0"),
+        (
+            DIAMOND.changed({"world.save": Path("save"), "world.random_looks": True}),
+            None,
+            "world.random_looks, world.save",
+        ),
+        (DIAMOND.changed({"endings.ticks": 20000}), None, "endings.ticks"),
+        (DIAMOND.changed({"rewards.possess.apple": 1}), None, "rewards"),
+        (DIAMOND.changed({"world.break_speed": 100}), "MineRLObtainDiamond-v0", "break_speed"),
+        (
+            load_task("Treechop"),
+            "MineRLObtainDiamond-v0",
+            "MINERL_GYM_ENV.*player.kit, world.terrain",
+        ),
+        (load_task("Sandbox"), None, "Sandbox cannot honour: actions.commands"),
         (DIAMOND, "MineRLObtainDiamondVectorObf-v0", "VectorObf"),
     ],
 )

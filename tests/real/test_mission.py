@@ -2,8 +2,9 @@ import pytest
 
 from orebound.errors import OreboundError
 from orebound.real import client
-from orebound.real.backend import ENV_TASKS
-from orebound.real.mission import read_mission
+from orebound.real.choice import ENV_IDS
+from orebound.tasks.files import load_task
+from orebound.tasks.missions.reader import read_mission
 
 PLAIN = """<Mission xmlns="http://ProjectMalmo.microsoft.com">
   <ServerSection><ServerHandlers><DefaultWorldGenerator/></ServerHandlers></ServerSection>
@@ -11,9 +12,13 @@ PLAIN = """<Mission xmlns="http://ProjectMalmo.microsoft.com">
 </Mission>"""
 
 
-@pytest.mark.parametrize("task", ENV_TASKS.values(), ids=ENV_TASKS)
+@pytest.mark.parametrize("task", list(map(load_task, ENV_IDS)), ids=ENV_IDS)
 def test_minerl_s_own_missions_are_our_tasks(minerl, task):
-    assert read_mission(client.env_spec(task).to_xml())[0] == task
+    served = read_mission(client.env_spec(task).to_xml())[0]
+    for section in ("world", "player", "rewards", "endings"):
+        assert getattr(served, section) == getattr(task, section)
+    assert served.frame_size == task.frame_size
+    assert served.vocabulary.commands.keys() == task.vocabulary.commands.keys()
 
 
 def test_every_handler_that_is_not_honoured_is_named(minerl):

@@ -9,15 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orebound.backends import open_backend
+from orebound.data_processing.run import OBTAIN
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import HELD_TYPES, INVENTORY_ITEMS
 from orebound.macro import chain, macro, to_action
 from orebound.real.client import game_at, minecraft_folder
 from orebound.real.serve import wire
 from orebound.real.serve.commands import Controls
 from orebound.real.serve.conversation import HELLO, OK
 from orebound.real.serve.server import MAX_CLIENTS, Server
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 
 MISSION = (
     b"""<MissionInit><Mission><DefaultWorldGenerator/><AgentSection/></Mission></MissionInit>"""
@@ -39,7 +39,7 @@ def test_minerl_sees_what_the_simulator_shows(served_port, gym_on):
         chop, chop, macro(20, forward=1), *use, macro(5, camera=(7.3, -33.1), sprint=1, left=1)
     )
     env = gym.make("MineRLObtainDiamond-v0")
-    with closing(env), closing(open_backend(TASKS["ObtainDiamond"], 1, "sim")) as simulator:
+    with closing(env), closing(open_backend(load_task("ObtainDiamond"), 1, "sim")) as simulator:
         seed = next(seed for seed in range(500) if earns(simulator, seed, ticks) >= 1 + 2 + 4)
         env.seed(seed)
         seen, expected = env.reset(), simulator.reset([0], [seed])
@@ -48,8 +48,8 @@ def test_minerl_sees_what_the_simulator_shows(served_port, gym_on):
             seen, reward, done, info = env.step(to_action(tick))
             expected = simulator.run([0], [tick[None]])
             assert (reward, done, info) == (expected.reward[0], False, {})
-            assert [seen["inventory"][item] for item in INVENTORY_ITEMS] == [*expected.inventory[0]]
-            assert seen["equipped_items"]["mainhand"]["type"] == HELD_TYPES[expected.held[0]]
+            assert [seen["inventory"][item] for item in OBTAIN.items] == [*expected.inventory[0]]
+            assert seen["equipped_items"]["mainhand"]["type"] == OBTAIN.held[expected.held[0]]
 
 
 def test_a_custom_spec_sees_its_kit_place_and_life_and_may_list_any_key(minerl, serve):
@@ -147,7 +147,7 @@ def test_commands_read_as_in_the_game():
     first, _ = controls.tick("forward 1\ncamera 500 350\ncraftNearby furnace\ncraft 3\njump True")
     assert (first == macro(forward=1, camera=(180, -10), nearbyCraft="furnace")).all()
     assert (controls.tick("")[0] == macro(forward=1)).all()
-    for line in ("place log", "use 1"):
+    for line in ("place diamond", "use 1"):
         with pytest.raises(OreboundError, match=line):
             controls.tick(line)
 

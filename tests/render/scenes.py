@@ -3,12 +3,13 @@
 import numpy as np
 
 from orebound.compiled import kernel
+from orebound.game.constants import EYE_HEIGHT
 from orebound.sim.render.camera import Camera
 from orebound.sim.render.film import DEPTH_UNIT, HIT_SHIFT, TILE_HEIGHT
 from orebound.sim.world.cells import set_block
 from orebound.sim.world.chunks import install_chunks
 from orebound.sim.world.light import block_light, settle_light, sky_light
-from orebound.sim.world.state import EYE_HEIGHT, WORLD
+from orebound.sim.world.state import WORLD
 
 ENTITY_SEEN = 255
 

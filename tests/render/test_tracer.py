@@ -7,7 +7,7 @@ import pytest
 from scenes import look, survey, world_of
 
 from orebound.game import things
-from orebound.game.view import HALF_VIEW
+from orebound.game.constants import HALF_VIEW
 from orebound.sim.render.view import REACH
 from orebound.sim.world.storage import HEIGHT, VIEW_DISTANCE
 

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sandbox import Sandbox, block
 
+from orebound.data_processing.run import OBTAIN
 from orebound.game import things
 from orebound.game.recipes import RECIPES, SMELT_TICKS
-from orebound.game.vocabulary import COMMANDS
 
 
 def beside(station, inventory, **options):
@@ -32,7 +32,8 @@ def test_the_tables_match_the_reference(oracle):
 
 
 @pytest.mark.parametrize(
-    ("command", "item"), [(c, item) for c in ("craft", "nearbyCraft") for item in COMMANDS[c][1:]]
+    ("command", "item"),
+    [(c, item) for c in ("craft", "nearbyCraft") for item in OBTAIN.commands[c][1:]],
 )
 def test_crafting_takes_its_ingredients_or_fails_in_silence(command, item):
     recipe = RECIPES[item]
@@ -106,7 +107,7 @@ def test_the_inventory_trails_by_one_or_two_ticks():
 
 def test_a_milestone_pays_once_and_dense_pays_above_the_peak():
     def reward(dense):
-        game = Sandbox(inventory={"log": 2}, rules={"dense": dense})
+        game = Sandbox(inventory={"log": 2}, rules={"rewards.dense": dense})
         return game.do(craft="planks").do().do(craft="stick").do().do(craft="planks").do().reward
 
     assert reward(dense=False) == 2 + 4
@@ -116,7 +117,9 @@ def test_a_milestone_pays_once_and_dense_pays_above_the_peak():
 @settings(max_examples=30, deadline=None, derandomize=True)
 @given(
     st.lists(
-        st.sampled_from([(c, v) for c in ("craft", "equip", "nearbyCraft") for v in COMMANDS[c]])
+        st.sampled_from(
+            [(c, v) for c in ("craft", "equip", "nearbyCraft") for v in OBTAIN.commands[c]]
+        )
     )
 )
 def test_crafting_and_equipping_conserve_matter(commands):

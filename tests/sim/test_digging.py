@@ -9,7 +9,7 @@ GONE = lambda game: game.block(*AHEAD) in ("air", "flowing_water", "water")  # n
 def facing(name, tool="hand", *boxes, **options):
     kit = {} if tool == "hand" else {tool: 1}
     target = block("stone", 0, 10, 2), block(name, *AHEAD)
-    rules = {"max_ticks": 10**6, **options}
+    rules = {"endings.ticks": 10**6} | {f"world.{key}": value for key, value in options.items()}
     return Sandbox(*boxes, *target, inventory=kit, pitch=5, rules=rules).do(2)
 
 

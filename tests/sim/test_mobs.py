@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sandbox import Sandbox
@@ -7,7 +5,7 @@ from sandbox import Sandbox
 from orebound.game import creatures
 from orebound.macro import macro
 from orebound.sim.backend import Simulator
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 
 MIDNIGHT = 18000
 PLAIN = ["grass", -70, 60, -70, 70, 63, 70]
@@ -20,7 +18,9 @@ def monsters(game):
 
 
 def on_a_plain(*boxes, time):
-    return Sandbox(PLAIN, *boxes, position=(0.5, 64, 0.5), time=time, rules={"mobs": True})
+    return Sandbox(
+        PLAIN, *boxes, position=(0.5, 64, 0.5), time=time, rules={"world.spawning": True}
+    )
 
 
 def test_monsters_spawn_at_night_and_not_beside_the_player():
@@ -95,7 +95,7 @@ def test_a_falling_blow_is_critical():
 
 
 def test_animals_come_with_the_land_and_wander():
-    sim = Simulator(replace(TASKS["Treechop"]))
+    sim = Simulator(load_task("Treechop"))
     sim.reset([0], [0])
     assert creatures.IS_MOB[sim.worlds["entities"]["kind"][0]].any()
     game = Sandbox(mobs=[["sheep", 5.5, 10, 5.5]]).do(1000)
@@ -104,7 +104,7 @@ def test_animals_come_with_the_land_and_wander():
 
 def test_time_runs_in_obtain_and_stands_in_treechop():
     for name, time in (("ObtainDiamond", 6010), ("Treechop", 0)):
-        sim = Simulator(TASKS[name])
+        sim = Simulator(load_task(name))
         sim.reset([0], [0])
         sim.run([0], [macro(10)])
         assert sim.worlds["time"][0] == time

@@ -9,9 +9,8 @@ import pytest
 from sandbox import Sandbox, block
 
 from orebound.errors import OreboundError
+from orebound.records import converted, leaves, record
 from orebound.sim import migration
-from orebound.sim.records import converted, leaves, record
-from orebound.sim.scene import Scene
 
 VERSION_1 = Path(__file__).parents[1] / "stored" / "state-1.npz.gz"
 
@@ -48,7 +47,7 @@ def test_a_state_from_before_a_field_or_an_item_was_added_opens(monkeypatch):
     def older(arrays):
         today = arrays["state"].dtype
         kept = {name: today[name] for name in today.names if name not in ("fuel_ticks", "tick")}
-        layout = record("clock", **kept | {"most_held": (np.int64, 90)})
+        layout = record("clock", **kept | {"peaks": (np.int16, 90)})
         arrays["state"] = converted(dict(leaves(arrays["state"])), layout)
         arrays["state"]["clock"] = 5
 
@@ -98,5 +97,5 @@ def test_a_void_is_the_same_whatever_was_built_in_it_before():
     scene = {"position": (3.5, 10, 0.5), "boxes": [["sand", -9, 9, -9, 30, 9, 9]]}
     fresh = Sandbox(*scene["boxes"], floor=False, position=scene["position"])
     used = Sandbox(block("glowstone", 3, 40, 3), ["stone", -9, 20, -9, 40, 20, 9])
-    used.do(200, attack=1, camera=(5, 0)).sim.reset([0], [0], Scene.from_options(scene))
+    used.do(200, attack=1, camera=(5, 0)).sim.reset_with([0], [0], [scene])
     assert used.sim.save(0) == fresh.sim.save(0)

@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sandbox import Sandbox, block
 
+from orebound.data_processing.run import OBTAIN
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import COMMANDS, KEYS
+from orebound.game.vocabulary import KEYS
 from orebound.macro import chain, macro
 from orebound.sim import snapshot
 from orebound.sim.backend import Simulator
-from orebound.sim.scene import Scene
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 
 KIT = {"iron_pickaxe": 1, "dirt": 64, "torch": 64, "log": 9, "crafting_table": 9, "furnace": 9}
 
@@ -24,7 +24,7 @@ def random_play(seed, bursts):
         keys = {
             key: int(rng.random() < (0.7 if key in ("forward", "attack") else 0.2)) for key in KEYS
         }
-        commands = {command: rng.choice(names) for command, names in COMMANDS.items()}
+        commands = {command: rng.choice(names) for command, names in OBTAIN.commands.items()}
         parts += [macro(camera=rng.normal(0, 30, 2), **commands), macro(rng.integers(30), **keys)]
     return chain(*parts)
 
@@ -42,7 +42,10 @@ def trace(sim, world, ticks):
 @pytest.mark.parametrize("seed", [0, 7])
 def test_a_seed_replays_exactly_whatever_came_before_and_was_drawn(seed):
     ticks = random_play(seed, 100)
-    fresh, used = Simulator(TASKS["ObtainDiamond"]), Simulator(TASKS["ObtainDiamond"], 3, threads=2)
+    fresh, used = (
+        Simulator(load_task("ObtainDiamond")),
+        Simulator(load_task("ObtainDiamond"), 3, threads=2),
+    )
     used.reset([0, 1, 2], [11, 12, 13])
     used.run([0, 1, 2], [random_play(1, 40)] * 3)
     fresh.reset([0], [seed])
@@ -55,7 +58,7 @@ def test_a_seed_replays_exactly_whatever_came_before_and_was_drawn(seed):
 
 
 def test_a_cap_stops_a_macro():
-    sim = Simulator(TASKS["Sandbox"], 2)
+    sim = Simulator(load_task("Sandbox"), 2)
     sim.reset([0, 1], [0, 0])
     assert sim.run([1, 0], [macro(9), macro(2)], [4, 4]).ticks.tolist() == [4, 2]
     with pytest.raises(OreboundError, match="numbered 0 to 1"):
@@ -74,11 +77,9 @@ def test_random_play_at_the_ends_of_the_world_stays_sane(position):
         ["air", x - 3, y, z - 3, x + 3, min(y + 2, 255), z + 3],
     ]
     boxes += [block("water", x + 3, y, z), block("lava", x - 3, y, z)]
-    sim = Simulator(TASKS["ObtainDiamond"])
-    sim.reset(
-        [0],
-        [3],
-        Scene.from_options({"position": position, "boxes": boxes, "inventory": KIT, "time": 15000}),
+    sim = Simulator(load_task("ObtainDiamond"))
+    sim.reset_with(
+        [0], [3], [{"position": position, "boxes": boxes, "inventory": KIT, "time": 15000}]
     )
     sim.worlds["player"]["health"] = 1e6
     for piece in np.array_split(random_play(4, 120), 12):
@@ -103,8 +104,8 @@ def test_changes_survive_a_long_walk_away():
 @settings(max_examples=6, deadline=None, derandomize=True)
 @given(st.integers(0, 2**63), st.integers(0, 60))
 def test_a_restored_state_plays_on_alike_in_another_world(seed, bursts):
-    sim = Simulator(TASKS["ObtainDiamond"], 2)
-    sim.reset([0, 1], [seed, 1], Scene.from_options({"inventory": KIT}))
+    sim = Simulator(load_task("ObtainDiamond"), 2)
+    sim.reset_with([0, 1], [seed, 1], [{"inventory": KIT}] * 2)
     sim.run([0], [random_play(seed, bursts + 1)])
     sim.restore(1, sim.save(0))
     assert (sim.frames([0]) == sim.frames([1])).all()
@@ -130,5 +131,5 @@ def test_a_damaged_or_foreign_state_is_refused_and_changes_nothing():
         with pytest.raises(OreboundError, match="damaged"):
             game.sim.restore(0, bad)
     with pytest.raises(OreboundError, match="saved in Sandbox"):
-        Simulator(TASKS["Treechop"]).restore(0, state)
+        Simulator(load_task("Treechop")).restore(0, state)
     assert game.world["tick"] == 5

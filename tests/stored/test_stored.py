@@ -11,7 +11,6 @@ import torch
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
 from orebound.agents import load_agent
-from orebound.agents.recipes import game_of
 from orebound.agents.settings import differences
 from orebound.agents.worlds import open_worlds
 from orebound.data_processing.dataset import Dataset
@@ -28,7 +27,7 @@ MEMORY = STORED / "agents/golem-qtable/memory.txt"
 def test_an_agent_opens_whole(name):
     folder = STORED / "agents" / name
     agent, card = load_agent(folder), json.loads((folder / "agent.json").read_text())
-    assert f"{game_of(agent.task)}-{agent.recipe_name}" == name
+    assert f"{agent.task.game}-{agent.recipe_name}" == name
     for part in "settings", "origin":
         opened = json.loads(json.dumps(asdict(getattr(agent, part))))
         assert not list(differences(opened, card[part]))

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from benchmarks.terrain import measure, measure_treechop, squares
 from orebound.game import biomes, things
+from orebound.game.constants import SEA_LEVEL
 from orebound.sim.terrain import shapes
 from orebound.sim.terrain.choice import open_terrain
-from orebound.sim.world.state import SEA_LEVEL
 
 DEFAULT, FOREST = open_terrain("default"), open_terrain("forest")
 SQUARE = np.indices((4, 4)).reshape(2, -1).T

@@ -1,6 +1,5 @@
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import gymnasium
@@ -11,14 +10,14 @@ from examples import new_macro, stable_baselines
 from examples.own_agent import Puncher
 from orebound.agents.evaluation.outsiders import Outsider
 from orebound.agents.evaluation.scoring import Trial, evaluate
-from orebound.agents.recipes import find_task
 from orebound.errors import OreboundError
+from orebound.tasks.files import load_task
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def score(name, task="treechop", ticks=300, episodes=2):
-    task = replace(find_task(task), max_ticks=ticks)
+    task = load_task(task).changed({"endings.ticks": ticks})
     return evaluate(Outsider(name, task), Trial(task, episodes))
 
 
@@ -102,7 +101,7 @@ class Crafter:
         ("json:JSONDecoder", "needs a method"),
         (f"{__name__}:Restarter", "only once"),
         (f"{__name__}:Endless", "after `done`"),
-        (f"{__name__}:Crafter", "no commands"),
+        (f"{__name__}:Crafter", "no such command"),
     ],
 )
 def test_a_mistake_is_named(name, named):

@@ -1,7 +1,6 @@
 import base64
 import re
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,7 @@ from orebound.agents.training.logbook import Logbook
 from orebound.backend import Ending
 from orebound.utility.report import charts, records
 from orebound.utility.report.page import build_page
-from orebound.wrappers.player import Episode
+from orebound.wrappers.player import EpisodeResult
 
 
 def log_training(folder, episodes=30):
@@ -21,7 +20,7 @@ def log_training(folder, episodes=30):
         for n in range(episodes):
             measures = {"kills": n} if n else {}
             logbook.episode(
-                "chop", Episode(n, n, 9, Ending.TRUNCATED, False, {}, measures), 100 * n
+                "chop", EpisodeResult(n, n, 9, Ending.TRUNCATED, False, {}, measures), 100 * n
             )
             logbook.figures("chop", {"entropy": 1 / (n + 1)}, 100 * n)
 
@@ -30,7 +29,9 @@ def test_runs_are_grouped_on_one_self_contained_page(untrained):
     folders = [untrained("a"), untrained("b & $c$", seed=1), untrained("longer", budget=5)]
     for folder in folders[:2]:
         log_training(folder)
-    page = build_page(folders, lambda agent: Trial(replace(agent.task, max_ticks=200), 2), Path())
+    page = build_page(
+        folders, lambda agent: Trial(agent.task.changed({"endings.ticks": 200}), 2), Path()
+    )
     first, second = page.split("<h2")[1:]
     assert "b &amp; $c$" in first
     assert "longer" in second

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import av
 import numpy as np
 import pytest
@@ -75,7 +73,7 @@ def test_an_interrupted_film_can_be_played_but_replaces_no_other(tmp_path):
 
 def test_the_panel_follows_the_inventory_and_the_option():
     game = ToyBackend(1, max_ticks=200)
-    game.task = replace(game.task, rewards={})
+    game.task = game.task.changed({"rewards.possess": False})
     screen, spectator = Screen(game, 240, ""), Spectator(game, late_chopper, 0)
 
     def panel():

@@ -6,7 +6,6 @@ import pytest
 from sandbox import FLOOR, Sandbox
 
 from orebound.errors import OreboundError
-from orebound.sim.scene import Scene
 from orebound.wrappers import craftrl
 from orebound.wrappers.grouping import MacroActions
 from orebound.wrappers.programs import Policy
@@ -46,8 +45,8 @@ def test_macros_over_an_env_are_the_same_at_once_and_tick_by_tick():
 )
 def test_each_option_does_its_job(options, kit, gained, held):
     simulator = Sandbox().sim
-    scene = Scene.from_options({"boxes": [FLOOR], "position": (0.5, 10, 0.5), "inventory": kit})
-    simulator.reset = partial(simulator.reset, scene=scene)
+    scene = {"boxes": [FLOOR], "position": (0.5, 10, 0.5), "inventory": kit}
+    simulator.reset = partial(simulator.reset_with, options=[scene])
     named = {option.name: option for option in craftrl.OPTIONS}
     players = []
 

@@ -5,8 +5,8 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv
 from stable_baselines3.common.env_checker import check_env
 
+from orebound.data_processing.run import OBTAIN
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import HELD_TYPES, INVENTORY_INDEX
 from orebound.macro import macro
 from orebound.wrappers.craftrl import MACROS
 from orebound.wrappers.flat import MOVES, ORDERS, Flat, FlatVector
@@ -16,6 +16,12 @@ FLOOR = {"boxes": [["stone", -9, 9, -9, 9, 9, 9]], "position": (0.5, 10, 0.5)}
 
 def make(name="Sandbox", **settings):
     return gym.make(f"orebound/{name}-v0", **settings)
+
+
+def started():
+    env = make()
+    env.reset()
+    return env
 
 
 def play_alike(first, second, steps):
@@ -48,9 +54,9 @@ def test_actions_and_the_vector_are_in_the_documented_order():
     env.reset(options={**FLOOR, "inventory": {"log": 3}})
     env.step([*MOVES, *ORDERS].index("craft planks"))
     seen = [env.step(0)[0] for _ in range(3)][-1]
-    wear, held, counts = np.split(seen["vector"], [2, 2 + len(HELD_TYPES)])
+    wear, held, counts = np.split(seen["vector"], [2, 2 + len(OBTAIN.held)])
     assert (wear.tolist(), held.tolist()) == ([0, 0], [0] * 8 + [1])
-    assert (counts[INVENTORY_INDEX["log"]], counts[INVENTORY_INDEX["planks"]]) == (2, 4)
+    assert (counts[OBTAIN.index["log"]], counts[OBTAIN.index["planks"]]) == (2, 4)
     assert (seen["pov"].shape, env.action_space.n) == ((3, 64, 64), 37)
 
 
@@ -116,9 +122,9 @@ def test_gymnasiums_statistics_and_video_wrappers(tmp_path):
         (lambda: Flat(make("ZombieFight"), MACROS), "actions of its own"),
         (lambda: Flat(make(), MACROS).step(-1), "from 0 to 3"),
         (lambda: FlatVector(SyncVectorEnv([make])), "Flat on each"),
-        (lambda: gym.make_vec("orebound/Sandbox-v0", autoreset_mode="Disabled"), "SameStep"),
-        (lambda: make().unwrapped.step(np.zeros((2, 3), np.float32)), "macro"),
-        (lambda: make().unwrapped.step(macro(2) + 99), "macro"),
+        (lambda: gym.make_vec("orebound/Sandbox-v0", autoreset_mode="Never"), "SameStep"),
+        (lambda: started().step(np.zeros((2, 3), np.float32)), "macro"),
+        (lambda: started().step(macro(2) + 99), "macro"),
     ],
 )
 def test_a_mistake_is_named(mistake, named):

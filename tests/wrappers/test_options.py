@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from toy import ToyBackend
 
-from orebound.arena.files import arena_task
 from orebound.backends import open_backend
 from orebound.errors import OreboundError
 from orebound.macro import macro
+from orebound.tasks.files import load_task
 from orebound.wrappers import diving
 from orebound.wrappers.options import META, Option, choose_options
 from orebound.wrappers.programs import Ask, Policy
@@ -87,7 +87,7 @@ def test_some_option_must_be_able_to_start():
 
 
 def test_a_diver_that_is_interrupted_at_every_tick_decides_at_every_step():
-    meta, task = FirstAllowed(), arena_task("diving", {"endings.steps": 12})
+    meta, task = FirstAllowed(), load_task("diving", {"endings.steps": 12})
     with closing(open_backend(task, 1, "sim", threads=1)) as backend:
         runner = Runner(backend, partial(diving.dive, meta), [0])
         while not (episodes := list(runner.play(1))):

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from toy import ToyBackend
 
 from orebound.backend import Ending
+from orebound.data_processing.run import OBTAIN
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import INVENTORY_INDEX
 from orebound.macro import macro
-from orebound.task import TASKS
+from orebound.tasks.files import load_task
 from orebound.wrappers.budget import Budget, portion
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Ask, Policy
-from orebound.wrappers.rewards import dense_score
+from orebound.wrappers.rewards import logs_gained
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import MAX_EPISODES, MAX_SEED, evaluation_seeds, training_seeds
 
@@ -93,18 +93,19 @@ def test_training_and_evaluation_share_no_seed():
         evaluation_seeds(-1, 5)
 
 
-def test_dense_score_pays_for_peaks_and_the_diamond():
-    player = Player(TASKS["ObtainDiamond"], 0, 0)
-    player.peaks = np.array([0, 2, 0, 9, 0, 0, 0, 0, 0, 3, 4, 0, 0, 0, 0, 0, 0, 0])
-    assert dense_score()(player) == 2 * 16 + 3 + 4 * 2
-    player.won = True
-    assert dense_score()(player) == 43 + 1024
+def test_logs_are_scored_by_their_peak():
+    player = Player(load_task("ObtainDiamond"), 0, 0, None)
+    player.peaks = np.arange(len(OBTAIN.items))
+    assert logs_gained(player) == OBTAIN.index["log"]
 
 
 def test_planks_tell_of_a_log_that_never_showed():
-    player = Player(TASKS["ObtainDiamond"], 0, 0)
-    player.peaks[INVENTORY_INDEX["planks"]] = 4
-    assert [item for item in player.task.rewards if player.reached(item)] == ["log", "planks"]
+    player = Player(load_task("ObtainDiamond"), 0, 0, None)
+    player.peaks[OBTAIN.index["planks"]] = 4
+    assert [item for item in player.task.rewards.possess if player.reached(item)] == [
+        "log",
+        "planks",
+    ]
 
 
 @pytest.mark.parametrize("mistake", [None, 3, {"attack": 1}, [macro()], wanderer(None)])

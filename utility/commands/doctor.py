@@ -42,10 +42,13 @@ def _save_frame(path: Path) -> str:
     import cv2
 
     from orebound.agents.storage import write_atomically
-    from orebound.real.backend import ENV_TASKS, MineRLBackend
+    from orebound.real.backend import MineRLBackend
+    from orebound.real.choice import ENV_IDS
     from orebound.real.settings import read_settings
+    from orebound.tasks.files import load_task
 
-    task = ENV_TASKS.get(read_settings().env_id or "", ENV_TASKS["MineRLObtainDiamond-v0"])
+    env_id = read_settings().env_id
+    task = load_task(env_id if env_id in ENV_IDS else "diamond")
     with closing(MineRLBackend(task)) as backend:
         backend.reset([0], [0])
         _, png = cv2.imencode(".png", cv2.cvtColor(backend.frames([0])[0], cv2.COLOR_RGB2BGR))

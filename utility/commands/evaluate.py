@@ -37,7 +37,6 @@ def main(arguments: list[str]) -> None:
 
     from orebound.agents.algorithms.cluster import join_cluster
     from orebound.agents.evaluation.scoring import Trial
-    from orebound.agents.recipes import game_of
     from orebound.backend import backend_name
     from orebound.utility import jobs
     from orebound.utility.choice import agent_and_task
@@ -45,7 +44,7 @@ def main(arguments: list[str]) -> None:
     jobs.use_threads(flags.threads)
     backend = backend_name(flags.backend)
     agent, task = agent_and_task(flags.agent, flags.task, flags.set, flags.world)
-    usual = 1000 if game_of(task) == "golem" else 100
+    usual = 1000 if task.game == "golem" else 100
     episodes = usual if flags.episodes is None else flags.episodes
     result = jobs.run_evaluation(agent, Trial(task, episodes, flags.seed, backend))
     if join_cluster().leads:

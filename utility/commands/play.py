@@ -42,24 +42,24 @@ def main(arguments: list[str]) -> None:
         raise OreboundError("play needs pygame-ce: pip install pygame-ce")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
-    from orebound.agents.recipes import find_task
     from orebound.backends import open_backend
     from orebound.data_processing.recorder import Recorder
     from orebound.sim import RULES_VERSION
+    from orebound.tasks.files import load_task
     from orebound.utility.choice import adjusted
     from orebound.utility.viewer.screen import Screen, clock
     from orebound.utility.viewer.spectator import Spectator
     from orebound.utility.viewer.window import Window
     from orebound.wrappers.seeds import training_seeds
 
-    task = adjusted(find_task(flags.task), flags.set, flags.world)
-    if flags.record and task.arena:
+    task = adjusted(load_task(flags.task), flags.set, flags.world)
+    if flags.record and not task.actions.keyboard:
         raise OreboundError(f"no recipe for {task.name} learns from demonstrations")
     number = secrets.randbelow(10**6) if flags.seed is None else flags.seed
     seed = next(training_seeds(number, _SEED_STREAM))
     game = open_backend(task, 1, "sim")
     screen = Screen(game, flags.height, f"seed {number}")
-    with closing(Window(screen, task.obtain)) as window:
+    with closing(Window(screen, task.vocabulary.commands)) as window:
         if flags.record:
             label = {"source": "played", "rules_version": RULES_VERSION}
             # The time keeps two plays of one world apart.

@@ -11,13 +11,13 @@ from typing import Annotated, Any, Generic, TypeVar
 
 import tyro
 
-from orebound.agents.recipes import find_task, game_of, names_a_task
 from orebound.agents.settings import Positive, validated
 from orebound.agents.training.loop import Session
 from orebound.agents.training.replacement import unfinished_runs
 from orebound.agents.training.runs import Plan, RunFolder
-from orebound.arena.files import read_changes
 from orebound.errors import OreboundError
+from orebound.tasks.content import read_changes
+from orebound.tasks.files import label_of, load_task, names_a_task, reference_of
 from orebound.utility import jobs
 from orebound.utility.variables import DEFAULT_STEPS, read_variables
 
@@ -74,9 +74,9 @@ def main(arguments: list[str]) -> None:
         raise OreboundError(f"{flags.steps} steps are more than MINERL_TRAINING_MAX_STEPS, {limit}")
     jobs.use_threads(flags.threads)
     plan = Plan(
-        find_task(
-            task if flags.task == defaults.task else flags.task, read_changes(flags.set)
-        ).reference,
+        reference_of(
+            load_task(task if flags.task == defaults.task else flags.task, read_changes(flags.set))
+        ),
         flags.recipe,
         flags.settings,
         flags.steps,
@@ -93,7 +93,7 @@ def _defaults(arguments: list[str]) -> tuple[Train[Any], Any]:
         Choice, prog="orebound train", args=arguments, return_unknown_args=True, add_help=False
     )
     named = next((word for word in rest if names_a_task(word)), None)
-    task = find_task(named or "diamond")
+    task = load_task(named or "diamond")
     out = known.out or jobs.default_folder(task)
     variables = read_variables()
     runs = [] if known.restart else unfinished_runs(RunFolder(out))
@@ -101,11 +101,11 @@ def _defaults(arguments: list[str]) -> tuple[Train[Any], Any]:
     if (
         plan is None
         or known.recipe not in (None, plan.recipe)
-        or (named and game_of(task) != game_of(find_task(plan.task)))
+        or (named and task.game != load_task(plan.task).game)
     ):
         plan = Plan.default(task, variables.max_steps or DEFAULT_STEPS, known.recipe)
     return Train(
-        task=named or find_task(plan.task).label,
+        task=named or label_of(load_task(plan.task)),
         recipe=plan.recipe,
         steps=plan.steps,
         seed=plan.seed,

@@ -47,9 +47,10 @@ def main(arguments: list[str]) -> None:
     from tqdm import tqdm
 
     from orebound.agents.worlds import open_worlds
-    from orebound.backend import backend_name
-    from orebound.data_processing.video import TICKS_PER_SECOND
+    from orebound.backend import TRAITS, backend_name
     from orebound.errors import OreboundError
+    from orebound.game.constants import TICKS_PER_SECOND
+    from orebound.tasks.sections import NO_LIMIT
     from orebound.utility import jobs
     from orebound.utility.choice import agent_and_task
     from orebound.utility.viewer import film
@@ -57,7 +58,7 @@ def main(arguments: list[str]) -> None:
     from orebound.utility.viewer.spectator import Spectator
 
     rate, backend = film.frame_rate(flags.out), backend_name(flags.backend)
-    if flags.highlights and backend != "sim":
+    if flags.highlights and not TRAITS[backend].replays:
         raise OreboundError("--highlights plays the episode twice, which needs the simulator")
     jobs.use_threads(flags.threads)
     agent, task = agent_and_task(flags.agent, flags.task, flags.set, flags.world)
@@ -70,11 +71,18 @@ def main(arguments: list[str]) -> None:
             spans = [(start, min(stop, end)) for start, stop in found if start < end] or spans
         ticks = sum(stop - start for start, stop in spans)
         # An arena counts steps, so its length in ticks is not known.
-        speed = flags.speed or (1 if task.arena else math.ceil(ticks / LONGEST_FILM_TICKS))
+        speed = flags.speed or (
+            1 if task.max_ticks == NO_LIMIT else math.ceil(ticks / LONGEST_FILM_TICKS)
+        )
         spectator = Spectator(game, agent.program(), flags.seed)
         pictures = film.pictures(spectator, screen, spans, speed, rate)
         most = round((ticks / TICKS_PER_SECOND / speed + film.LAST_FRAME_SECONDS) * rate)
-        bar = tqdm(pictures, total=None if task.arena else most, unit=" frames", disable=None)
+        bar = tqdm(
+            pictures,
+            total=None if task.max_ticks == NO_LIMIT else most,
+            unit=" frames",
+            disable=None,
+        )
         film.write_film(flags.out, screen, bar)
     print(
         f"Wrote {flags.out}: return {spectator.player.reward:g} after {clock(spectator.ticks)} "

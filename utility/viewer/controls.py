@@ -1,12 +1,12 @@
 """Turns the keyboard and the mouse into one MineRL action a tick."""
 
 from collections import deque
+from collections.abc import Mapping
 from typing import Any
 
 import pygame
 
-from orebound.game.vocabulary import COMMANDS
-from orebound.macro import Macro, from_action
+from orebound.macro import MAX_TURN, Macro, from_action
 
 KEYS = {
     pygame.K_w: "forward",
@@ -24,15 +24,15 @@ ARROWS = {
     pygame.K_LEFT: (0, -1),
     pygame.K_RIGHT: (0, 1),
 }
-ARROW_DEGREES, DEGREES_PER_PIXEL, MOST_DEGREES = 6, 0.15, 180
+ARROW_DEGREES, DEGREES_PER_PIXEL = 6, 0.15
 HELP = "WASD space shift ctrl: move   left click: attack   E: menu   Esc: quit"
 
 
 class Controls:
     """While the menu is open the mouse points, and does not turn or attack."""
 
-    def __init__(self, commands: bool) -> None:
-        self.commands = commands  # whether the task has any
+    def __init__(self, commands: Mapping[str, tuple[str, ...]]) -> None:
+        self.commands = commands  # the task's
         self.menu_open = False
         self.block = "dirt"  # what a right click places: the last one picked in the menu
         self.quit = False
@@ -68,13 +68,13 @@ class Controls:
                 self._turn += pygame.Vector2(event.rel).yx * DEGREES_PER_PIXEL
 
     def order(self, command: str, item: str) -> None:
-        if self.commands:
+        if item in self.commands.get(command, ()):
             self._orders.append((command, item))
             self.block = item if command == "place" else self.block
 
     def choices(self) -> dict[str, tuple[str, ...]]:
         """The menu: the items of each command."""
-        return {command: items[1:] for command, items in COMMANDS.items() if self.commands}
+        return {command: items[1:] for command, items in self.commands.items()}
 
     def take_number(self) -> int | None:
         number, self.number = self.number, None
@@ -86,7 +86,7 @@ class Controls:
         for key in down & ARROWS.keys():
             turn += pygame.Vector2(ARROWS[key]) * ARROW_DEGREES
         action: dict[str, Any] = {KEYS[key]: 1 for key in down & KEYS.keys()}
-        action["camera"] = [max(-MOST_DEGREES, min(each, MOST_DEGREES)) for each in turn]
+        action["camera"] = [max(-MAX_TURN, min(each, MAX_TURN)) for each in turn]
         if self._orders:
             action.update([self._orders.popleft()])
         self._tapped, self._turn = set(), pygame.Vector2()

@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image
 
 from orebound.agents.storage import write_atomically
-from orebound.data_processing.video import TICKS_PER_SECOND
 from orebound.errors import OreboundError
+from orebound.game.constants import TICKS_PER_SECOND
 from orebound.utility.viewer.screen import Screen
 from orebound.utility.viewer.spectator import Spectator
 

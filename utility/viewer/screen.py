@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFont
 
-from orebound.backend import Backend, Ending
-from orebound.data_processing.video import TICKS_PER_SECOND
+from orebound.backend import TRAITS, Backend, Ending, GroundTruth
+from orebound.backends.golem_match import GolemMatch
 from orebound.errors import OreboundError
-from orebound.game.vocabulary import INVENTORY_ITEMS
-from orebound.golem.match import GolemMatch
+from orebound.game.constants import TICKS_PER_SECOND
 from orebound.golem.picture import top_down
-from orebound.sim.render.camera import Camera
 from orebound.utility.viewer.spectator import Spectator
 
 Colour = tuple[int, int, int]
@@ -23,7 +20,6 @@ MIN_HEIGHT, MAX_HEIGHT = 200, 2160
 # The panel is laid out in rows of text: it is ROWS high and two columns wide.
 ROWS, COLUMN, MARGIN, INSET = 24, 8.6, 0.6, 8
 _DIMMEST = 50  # a view with a lower mean is brightened
-_ONLY = np.zeros(1, np.int64)
 
 
 class Screen:
@@ -37,15 +33,13 @@ class Screen:
         self.view_width = _even(height * 4 / 3)
         self.row = self.height / ROWS
         self.width = self.view_width + _even(self.row * (2 * COLUMN + 3 * MARGIN))
-        self._camera = Camera(self.height, self.view_width)
 
     def draw(self, spectator: Spectator) -> Image.Image:
         picture = Image.new("RGB", (self.width, self.height), BACKGROUND)
-        frame = Image.fromarray(self._game.frames(_ONLY)[0])
+        frame = Image.fromarray(self._game.frames([0])[0])
         picture.paste(self._view(frame))
-        arena = self._game.task.arena
-        label = "what the agent sees" if not arena or arena.observations.frame else "not observed"
-        if isinstance(match := getattr(spectator.player, "match", None), GolemMatch):
+        label = "what the agent sees" if self._game.task.observations.frame else "not observed"
+        if isinstance(match := spectator.player.episode, GolemMatch):
             frame, label = Image.fromarray(top_down(match.attempt)), "from above"
         scale = self.row * INSET / max(frame.size)
         inset = frame.resize([round(side * scale) for side in frame.size], Image.Resampling.NEAREST)
@@ -60,20 +54,18 @@ class Screen:
         picture.paste(ink, place, _lettering(text, round(self.row * 0.8)))
 
     def _view(self, frame: Image.Image) -> Image.Image:
-        game = getattr(self._game, "venue", self._game)  # an arena's referee stands before it
-        if not hasattr(game, "worlds"):
+        if not isinstance(self._game, GroundTruth):
             return frame.resize((self.view_width, self.height), Image.Resampling.NEAREST)
-        view = np.empty((1, self.height, self.view_width, 3), np.uint8)
-        self._camera.draw(game.worlds, _ONLY, view)
+        view = self._game.picture(0, self.height, self.view_width)
         # The agent mines in the dark, where a person would see a black film.
-        gain = min(max(_DIMMEST / (view[0, ::8, ::8].mean() + 1), 1), 6)
-        return ImageEnhance.Brightness(Image.fromarray(view[0])).enhance(gain)
+        gain = min(max(_DIMMEST / (view[::8, ::8].mean() + 1), 1), 6)
+        return ImageEnhance.Brightness(Image.fromarray(view)).enhance(gain)
 
     def _status(self, spectator: Spectator) -> list[Line]:
         player, task = spectator.player, self._game.task
         lines = [
             (task.name, "", BRIGHT),
-            ("simulator" if self._game.name == "sim" else "MineRL", "", DIM),
+            (TRAITS[self._game.name].title, "", DIM),
             (self._caption, "", DIM),
             ("time", clock(player.ticks), BRIGHT),
             ("return", f"{round(player.reward, 2):g}", BRIGHT),
@@ -107,7 +99,7 @@ def _inventory(spectator: Spectator) -> list[Line]:
     player = spectator.player
     return [
         (_words(item), str(player.count(item)), GREEN if item == player.held else BRIGHT)
-        for item in INVENTORY_ITEMS
+        for item in player.task.vocabulary.items
         if player.count(item)
     ]
 
@@ -116,7 +108,7 @@ def _achievements(spectator: Spectator) -> list[Line]:
     reached = spectator.milestones
     milestones = [
         (_words(item), clock(reached[item]), GREEN) if item in reached else (_words(item), "", DIM)
-        for item in spectator.player.task.rewards
+        for item in spectator.player.task.rewards.possess
     ]
     measures = [
         (_words(name), f"{round(value, 1):g}", BRIGHT)

@@ -1,7 +1,7 @@
 """Follows one episode, a few ticks at a time."""
 
 from orebound.backend import Backend
-from orebound.wrappers.player import Episode, Player
+from orebound.wrappers.player import EpisodeResult, Player
 from orebound.wrappers.programs import Program, Steps
 from orebound.wrappers.runner import Runner
 
@@ -15,7 +15,7 @@ class Spectator:
             return program(player)
 
         self._runner = Runner(backend, followed, [seed])
-        self.episode: Episode | None = None  # once it is over
+        self.episode: EpisodeResult | None = None  # once it is over
         self.milestones: dict[str, int] = {}  # the tick at which each was first noticed
 
     @property
@@ -24,6 +24,6 @@ class Spectator:
 
     def advance(self, ticks: int) -> None:
         self.episode = next(self._runner.play(ticks), self.episode)
-        for item in self.player.task.rewards:
+        for item in self.player.task.rewards.possess:
             if self.player.reached(item):
                 self.milestones.setdefault(item, self.ticks)

@@ -1,13 +1,13 @@
 """A window in which a person plays, at the game's own pace."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from typing import Any
 
 import pygame
 from PIL import Image, ImageDraw
 
-from orebound.data_processing.video import TICKS_PER_SECOND
 from orebound.errors import OreboundError
+from orebound.game.constants import TICKS_PER_SECOND
 from orebound.macro import Macro
 from orebound.utility.viewer.controls import HELP, Controls
 from orebound.utility.viewer.screen import BACKGROUND, BRIGHT, DIM, GREEN, Screen
@@ -22,7 +22,7 @@ _HEADLESS_DRIVER = "offscreen"  # what SDL falls back on where there is no displ
 class Window(Policy):
     """A policy whose answers come from the person."""
 
-    def __init__(self, screen: Screen, commands: bool) -> None:
+    def __init__(self, screen: Screen, commands: Mapping[str, tuple[str, ...]]) -> None:
         self._screen, self._controls = screen, Controls(commands)
         try:
             pygame.display.init()
@@ -47,17 +47,18 @@ class Window(Policy):
         return [self._controls.take_number() if self._in_turns else self._controls.tick()]
 
     def program(self, player: Player) -> Steps:
-        arena = player.task.arena
-        if arena and (names := arena.turns):
+        task = player.task
+        if task.golem:
+            names = task.actions.choices
             self._in_turns = True
             self._help = "   ".join(f"{number}: {name}" for number, name in enumerate(names, 1))
         while not self._controls.quit:
-            if not arena:
+            if task.actions.keyboard:
                 yield from self._ticks(1)
             elif not self._in_turns:
-                yield from player.match.count_step(self._ticks(arena.actions.ticks))
-            elif (action := (yield Ask(self))) is not None and action < arena.action_count:
-                yield from player.match.step(action)
+                yield from player.malmo.as_step(self._ticks(task.actions.ticks))
+            elif (action := (yield Ask(self))) is not None and action < task.action_count:
+                yield from player.episode.step(action)
 
     def run(self, spectator: Spectator) -> None:
         """Until the episode ends or the person quits."""

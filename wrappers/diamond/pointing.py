@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.game.view import HALF_VIEW
+from orebound.game.constants import HALF_VIEW
 
 GRID = 16
 CELLS = GRID * GRID

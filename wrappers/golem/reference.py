@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound.golem.inference import pit_risks
-from orebound.golem.match import match_of
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import BREEZE, KILLED, STENCH, SWUNG
-from orebound.wrappers.golem.targets import off_centre
+from orebound.wrappers.golem.targets import match_of, off_centre
 from orebound.wrappers.programs import Questions
 from orebound.wrappers.teaching import Advice, Teacher
 
@@ -36,7 +35,7 @@ class Reference(Teacher):
         return Advice((weights / weights.sum(axis=1, keepdims=True)).astype(np.float32))
 
     def costs(self, questions: Questions) -> NDArray[np.float64]:
-        matches = [match_of(player.match) for player in questions.players]
+        matches = [match_of(player) for player in questions.players]
         return np.array(
             [target_costs(each.remembered, *each.hazards, self.plain_first) for each in matches]
         )

@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from orebound.backends.golem_match import GolemMatch
 from orebound.golem.grid import Grid
-from orebound.golem.match import match_of
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import BREEZE, MARKS, SWING
 from orebound.wrappers.player import Player
@@ -20,9 +20,14 @@ from orebound.wrappers.programs import Ask, Features, Mask, Policy, Steps
 PLANES = (*MARKS, "visited", "platform", "player", "distance", "off_centre")
 
 
+def match_of(player: Player) -> GolemMatch:
+    assert isinstance(player.episode, GolemMatch)
+    return player.episode
+
+
 def explore(policy: Policy, player: Player) -> Steps:
     """The whole agent."""
-    match = match_of(player.match)
+    match = match_of(player)
     while True:
         target = yield Ask(policy, *view(match.remembered))
         for action in target_actions(match.remembered, target):

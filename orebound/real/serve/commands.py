@@ -4,11 +4,10 @@ import logging
 import math
 from typing import Any
 
-from orebound.arena.commands import Command, from_chat
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import COMMANDS, KEYS
 from orebound.macro import Macro, from_action
-from orebound.real.arena_xml import ARM_SKELETONS
+from orebound.tasks.commands import ARM_SKELETONS, Command, from_chat
 
 _RENAMED = {"craftNearby": "nearbyCraft", "smeltNearby": "nearbySmelt"}
 _IDLE = ("0", "none", "")
@@ -42,7 +41,7 @@ class Controls:
                 self._keys[verb] = int(value)
             elif verb in KEYS or (verb in COMMANDS and value.isdecimal()):
                 self._warn(verb, value)
-            elif value in COMMANDS.get(verb, ()):
+            elif verb in COMMANDS and (value == "none" or value in COMMANDS[verb]):
                 action[verb] = value
             else:
                 raise OreboundError(f"the simulator does not honour the command {line[:60]!r}")

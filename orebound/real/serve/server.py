@@ -9,11 +9,11 @@ from queue import Empty, LifoQueue
 from typing import Any
 
 from orebound.errors import OreboundError
-from orebound.macro import macro
 from orebound.real.serve import wire
 from orebound.real.serve.conversation import HELLO, Conversation
-from orebound.sim.venue import SimulatedVenue
-from orebound.task import TASKS, Task
+from orebound.sim.backend import Simulator
+from orebound.tasks.files import load_task
+from orebound.tasks.task import Task
 
 MAX_CLIENTS = 16
 SEAT_WAIT = 2.0  # seconds: a client that resets connects again before its seat is free
@@ -25,14 +25,14 @@ class Seat:
     """Keeps its simulator for the next client, who is usually the same one after a reset."""
 
     def __init__(self) -> None:
-        self._backend: SimulatedVenue | None = None
+        self._backend: Simulator | None = None
 
-    def backend_for(self, task: Task) -> SimulatedVenue:
+    def backend_for(self, task: Task) -> Simulator:
         if self._backend is not None and self._backend.task != task:
             self._backend.close()
             self._backend = None
         if self._backend is None:
-            self._backend = SimulatedVenue(task, threads=1)
+            self._backend = Simulator(task, threads=1)
         return self._backend
 
 
@@ -56,11 +56,10 @@ class Server(socketserver.ThreadingTCPServer):
 
     def warm_up(self) -> None:
         """Compiles the simulator, which the first time takes longer than a client would wait."""
-        with closing(SimulatedVenue(TASKS["ObtainDiamond"], threads=1)) as simulator:
-            simulator.reset([0], [0])
-            simulator.run([0], [macro()])
-            simulator.frames([0])
-            simulator.sense([0])
+        for name in ("diamond", "dreamer"):  # without Malmo's observations, and with them
+            with closing(Simulator(load_task(name), threads=1)) as simulator:
+                simulator.reset([0], [0])
+                simulator.frames([0])
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         """Runs on the client's own thread."""

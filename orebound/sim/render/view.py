@@ -7,7 +7,7 @@ import numpy as np
 
 from orebound.compiled import compiled, inlined
 from orebound.game import things
-from orebound.game.view import FIELD_OF_VIEW
+from orebound.game.constants import FIELD_OF_VIEW
 from orebound.sim.render.atlas import VARIANTS
 from orebound.sim.render.film import Tile, Vector, advanced, blend, scaled, times, triple
 from orebound.sim.render.lanes import Floats, Ints, absolute, load, where

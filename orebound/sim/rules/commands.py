@@ -5,9 +5,8 @@ import numpy as np
 from orebound import macro
 from orebound.compiled import compiled
 from orebound.game import creatures, things
+from orebound.game.constants import HALF_VIEW
 from orebound.game.recipes import RECIPES, SMELT_TICKS
-from orebound.game.view import HALF_VIEW
-from orebound.game.vocabulary import COMMANDS
 from orebound.sim.rules import inventory
 from orebound.sim.rules.aim import crosshair, gaze
 from orebound.sim.rules.boxes import X, Y, Z, box_of, overlap
@@ -17,11 +16,6 @@ from orebound.sim.world.state import MAX_STATIONS, World
 from orebound.sim.world.storage import HEIGHT
 
 STATION_REACH = 5.0
-
-# The thing that each value of each command names, by the command's column in a macro.
-_NAMED = np.zeros((len(macro.COLUMNS), max(map(len, COMMANDS.values()))), np.int64)
-for _command, _names in COMMANDS.items():
-    _NAMED[macro.COLUMNS[_command], 1 : len(_names)] = [things.BY_NAME[n] for n in _names[1:]]
 
 # The recipes, by the thing made. Ingredients are pairs of thing and amount.
 _YIELD, _STATION = np.zeros((2, len(things.THINGS)), np.int64)
@@ -37,15 +31,20 @@ for _name, _recipe in RECIPES.items():
 def equip_and_craft(world: World, tick: np.ndarray, yaw: float, pitch: float) -> None:
     """The server has yet to hear of this tick's turn: `yaw` and `pitch` are from before it."""
     if tick[macro.EQUIP]:
-        slot = inventory.find(world, _NAMED[macro.EQUIP, int(tick[macro.EQUIP])])
+        slot = inventory.find(world, _named(tick, macro.EQUIP))
         if slot > 0:
             inventory.swap_into_hand(world, slot)
             world.controls.recharge = 0
     for column in (macro.CRAFT, macro.NEARBY_CRAFT, macro.NEARBY_SMELT):
         if tick[column]:
-            thing = _NAMED[column, int(tick[column])]
+            thing = _named(tick, column)
             if _STATION[thing] == things.AIR or _in_view(world, _STATION[thing], yaw, pitch):
                 _make(world, thing)
+
+
+@compiled
+def _named(tick: np.ndarray, column: int) -> int:
+    return int(tick[column]) - 1
 
 
 @compiled
@@ -100,8 +99,8 @@ def _in_view(world: World, block: int, yaw: float, pitch: float) -> bool:
 @compiled
 def place(world: World, tick: np.ndarray) -> None:
     """Fills the cell beside the face aimed at, whatever plant or liquid is there."""
-    block = _NAMED[macro.PLACE, int(tick[macro.PLACE])]
-    slot = -1 if block == things.AIR else inventory.find(world, block)
+    block = _named(tick, macro.PLACE)
+    slot = inventory.find(world, block) if tick[macro.PLACE] else -1
     if slot < 0:
         return
     hit, mob = crosshair(world)

@@ -7,10 +7,11 @@ import numpy as np
 from orebound import macro
 from orebound.compiled import compiled
 from orebound.game import creatures, things
+from orebound.game.constants import EYE_HEIGHT
 from orebound.sim.rules.boxes import SIDES
 from orebound.sim.rules.movement import AIR_PUSH, drift, feel_liquids, propel
 from orebound.sim.world.cells import block_at
-from orebound.sim.world.state import EYE_HEIGHT, World
+from orebound.sim.world.state import World
 
 SPRINT_BOOST = 1.3
 

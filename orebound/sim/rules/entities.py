@@ -4,10 +4,10 @@ import numpy as np
 
 from orebound.compiled import compiled
 from orebound.game import creatures, things
+from orebound.game.constants import FULL_AIR
 from orebound.sim.world.chance import below, between, uniform
 from orebound.sim.world.state import ENTITY, MAX_ENTITIES, Entity, World
 
-FULL_AIR = 300
 # Entities act only this near the player, where every block around them is loaded.
 ACTIVE_RADIUS = 60
 

@@ -4,11 +4,10 @@ import math
 
 from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.rules.entities import FULL_AIR
+from orebound.game.constants import FULL_AIR, FULL_FOOD
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import Entity, World
 
-FULL_FOOD = 20
 INVULNERABLE_TICKS = 10
 VOID = -64
 _STARVES_TO = (0, 1, 10)  # health, by easiness

@@ -4,9 +4,9 @@ import numpy as np
 
 from orebound.compiled import compiled
 from orebound.game import things
+from orebound.sim.world.chance import uniform
 from orebound.sim.world.state import World
-
-STACK_SIZE = np.where(things.DURABILITY > 0, 1, 64)
+from orebound.tasks.scene import STACK_SIZES
 
 
 @compiled
@@ -38,7 +38,7 @@ def give(world: World, thing: int, amount: int) -> int:
     for wanted in (thing, np.int64(things.AIR)):
         for slot, stack in enumerate(world.stacks):
             if amount > 0 and stack.thing == wanted:
-                moved = min(amount, STACK_SIZE[thing] - stack.amount)
+                moved = min(amount, STACK_SIZES[thing] - stack.amount)
                 stack.thing = thing
                 stack.amount += moved
                 amount -= moved
@@ -71,3 +71,17 @@ def wear_tool(world: World, hit_a_mob: bool) -> None:
         hand.wear += 1 if made_for_it else 2
         if hand.wear > things.DURABILITY[hand.thing]:
             take_one(world, 0)
+
+
+@compiled
+def show(world: World) -> None:
+    """What MineRL shows is one or two ticks old, as a server and a client each take their turn."""
+    on_show, older, newer = world.shown[0], world.shown[1], world.shown[2]
+    world.shown[0] = older if uniform(world.random) < 0.5 else newer
+    world.shown[1] = newer
+    newer.held = held(world)
+    for thing in range(len(newer.inventory)):
+        newer.inventory[thing] = 0
+        world.peaks[thing] = max(world.peaks[thing], on_show.inventory[thing])
+    for stack in world.stacks[: world.slots_used]:
+        newer.inventory[things.SHOWN_AS[stack.thing]] += stack.amount

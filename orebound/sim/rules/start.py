@@ -5,19 +5,17 @@ from numpy.typing import NDArray
 
 from orebound.compiled import kernel
 from orebound.game import creatures
+from orebound.game.constants import EYE_HEIGHT, FULL_FOOD
 from orebound.sim.rules import inventory
 from orebound.sim.rules.boxes import SOLID, box_of, matter_in
-from orebound.sim.rules.entities import add_entity, embody
-from orebound.sim.rules.health import FULL_FOOD
+from orebound.sim.rules.entities import embody
 from orebound.sim.rules.movement import AIR_PUSH
-from orebound.sim.rules.scoring import show_inventory
 from orebound.sim.rules.spawning import ground_height, settle_herd
 from orebound.sim.world.cells import is_loaded
-from orebound.sim.world.state import EYE_HEIGHT
 
 
 @kernel
-def start_episode(worlds: np.ndarray, index: int, find_ground: bool) -> None:
+def start_episode(worlds: np.ndarray, index: int, find_ground: bool, shows_inventory: bool) -> None:
     world = worlds[index]
     player = world.player
     embody(player, creatures.PLAYER, player.x, player.y, player.z)
@@ -28,10 +26,8 @@ def start_episode(worlds: np.ndarray, index: int, find_ground: bool) -> None:
     world.controls.eye_height, world.controls.fov_scale = EYE_HEIGHT, 1
     world.controls.air_push = AIR_PUSH
     world.hunger.food = world.hunger.saturation = FULL_FOOD  # Malmo feeds the player to the brim
-    for stack in world.stacks[: world.slots_used]:
-        world.most_held[stack.thing] = inventory.count(world, stack.thing)  # a kit earns nothing
-    for _ in range(len(world.shown) if world.rules.obtain else 0):
-        show_inventory(world)
+    for _ in range(len(world.shown) * shows_inventory):
+        inventory.show(world)
 
 
 @kernel
@@ -44,8 +40,3 @@ def populate(worlds: np.ndarray, index: int, places: NDArray[np.int64]) -> None:
     if world.rules.mobs:
         for n in range(len(places)):
             settle_herd(world, places[n, 0], places[n, 1])
-
-
-@kernel
-def release_mob(worlds: np.ndarray, index: int, kind: int, x: float, y: float, z: float) -> None:
-    add_entity(worlds[index], kind, x, y, z)

@@ -1,12 +1,11 @@
-"""One tick, as a list of phases, and the kernel that plays macros with it."""
+"""One tick, as a list of phases."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from orebound import macro
-from orebound.compiled import compiled, kernel
+from orebound.compiled import compiled
 from orebound.game import creatures
-from orebound.game.vocabulary import INVENTORY_ITEMS
+from orebound.sim.rules import inventory
 from orebound.sim.rules.block_updates import run_due_updates
 from orebound.sim.rules.combat import fly
 from orebound.sim.rules.commands import equip_and_craft, place
@@ -14,52 +13,20 @@ from orebound.sim.rules.controls import turn, walk
 from orebound.sim.rules.digging import attack
 from orebound.sim.rules.entities import is_active, sweep_away
 from orebound.sim.rules.health import digest, endure
-from orebound.sim.rules.horizon import needs_chunks
 from orebound.sim.rules.loose import sink, tumble
 from orebound.sim.rules.mobs import live
-from orebound.sim.rules.scoring import RUNNING, collect_reward, judge_ending, show_inventory
 from orebound.sim.rules.spawning import MONSTER_CAP, should_despawn, spawn_monsters
 from orebound.sim.world.light import settle_light
 from orebound.sim.world.state import World
-
-# One world's share of a call: it plays `length` rows of the ticks, from `first` on.
-JOB = np.dtype(
-    [
-        *((name, np.int64) for name in ("world", "first", "length", "ticks", "ending", "held")),
-        ("reward", np.float64),
-        ("inventory", np.int64, len(INVENTORY_ITEMS)),
-        ("peaks", np.int64, len(INVENTORY_ITEMS)),
-        ("won", np.bool_),
-    ],
-    align=True,
-)
-
-
-@kernel
-def play(worlds: np.ndarray, jobs: np.ndarray, ticks: NDArray[np.float32], start: int) -> int:
-    """Works through the jobs from `start`, and returns where it stopped.
-
-    It stops early at a world that needs chunks: load them, and call again from there.
-    """
-    for n in range(start, len(jobs)):
-        job = jobs[n]
-        world = worlds[job.world]
-        while job.ticks < job.length and world.ending == RUNNING:
-            job.reward += _tick(world, ticks[job.first + job.ticks])
-            job.ticks += 1
-            if needs_chunks(world):
-                return n
-        job.ending, job.won, job.held = world.ending, world.won, world.shown[0].held
-        for item in range(len(job.peaks)):
-            job.inventory[item], job.peaks[item] = world.shown[0].inventory[item], world.peaks[item]
-    return len(jobs)
+from orebound.tasks.episodes.handlers import judge_possession, judge_tick
+from orebound.tasks.episodes.records import Progress, Rules
 
 
 @compiled
-def _tick(world: World, tick: np.ndarray) -> float:
+def play_tick(world: World, rules: Rules, progress: Progress, tick: np.ndarray) -> None:
     world.tick += 1
     world.time += world.rules.time_runs
-    if world.rules.obtain:
+    if rules.has_commands:
         place(world, tick)  # it aims as the last frame did
     yaw, pitch = world.player.yaw, world.player.pitch
     turn(world, tick)
@@ -72,13 +39,14 @@ def _tick(world: World, tick: np.ndarray) -> float:
         spawn_monsters(world)
     run_due_updates(world)
     settle_light(world)
-    reward = collect_reward(world)
-    if world.rules.obtain:
-        # MineRL's server acts after the step's reward is read.
-        equip_and_craft(world, tick, yaw, pitch)
-        show_inventory(world)
-    judge_ending(world)
-    return reward
+    for stack in world.stacks[: world.slots_used]:
+        if rules.things[stack.thing].is_possessed:
+            judge_possession(rules, progress, stack.thing, inventory.count(world, stack.thing))
+    if rules.has_commands:
+        equip_and_craft(world, tick, yaw, pitch)  # MineRL's server acts after the reward is read
+    if rules.shows_inventory:
+        inventory.show(world)
+    judge_tick(rules, progress, world.player.health <= 0)
 
 
 @compiled

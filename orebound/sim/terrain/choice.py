@@ -27,7 +27,7 @@ class EmptyTerrain:
 def open_terrain(kind: str, save: Path | None = None) -> Terrain:
     if save is not None:
         return _open_save(Path(save).expanduser().resolve())
-    return EmptyTerrain() if kind == "empty" else Generator(all_forest=kind == "forest")
+    return EmptyTerrain() if kind == "void" else Generator(all_forest=kind == "forest")
 
 
 @lru_cache(maxsize=4)

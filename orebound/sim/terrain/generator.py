@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from orebound.compiled import compiled, kernel
 from orebound.game import biomes, things
+from orebound.game.constants import SEA_LEVEL
 from orebound.sim.terrain import landscapes
 from orebound.sim.terrain.caves import dig_caves
 from orebound.sim.terrain.features import plant_trees, pour_lakes, seed_veins
@@ -21,7 +22,6 @@ from orebound.sim.terrain.source import Chunks, Start
 from orebound.sim.terrain.spawning import start_near
 from orebound.sim.terrain.springs import open_springs
 from orebound.sim.terrain.strata import lay_strata
-from orebound.sim.world.state import SEA_LEVEL
 
 HOME_RANGE = 256  # the search for a spawn starts this near the origin
 _MAY_BE_GRASS = (landscapes.COVER == things.GRASS) & (landscapes.BIOME != biomes.OCEAN)

@@ -6,8 +6,8 @@ from random import Random
 import numpy as np
 
 from orebound.game import things
+from orebound.game.constants import SEA_LEVEL
 from orebound.sim.terrain.source import Start, Terrain
-from orebound.sim.world.state import SEA_LEVEL
 
 MAX_STEPS = 1000
 STRIDE = 64

@@ -7,21 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from orebound.game.constants import INVENTORY_SLOTS
 from orebound.game.things import THINGS
-from orebound.game.vocabulary import INVENTORY_ITEMS
-from orebound.sim.records import record
+from orebound.records import record
 from orebound.sim.world.storage import LAND
+from orebound.tasks.raw import MAX_ENTITIES
 
 # Records of the dtypes below. Fields are attributes in compiled code, and keys in Python.
 World = Any
 Entity = Any
 
-SEA_LEVEL = 62  # the top water block
-EYE_HEIGHT = 1.62
-MAX_ENTITIES = 512
 MAX_UPDATES = 4096
 MAX_STATIONS = 256
-INVENTORY_SLOTS = 360  # MineRL gives ten times the game's
 
 
 ENTITY = record(
@@ -34,10 +31,9 @@ ENTITY = record(
     flags="on_ground hit_wall in_water in_lava hunting walking baby persistent still",
 )
 RULES = record(
-    ints="max_ticks goal_item goal_count easiness",  # 0 is hard, 1 normal and 2 easy
+    ints="easiness",  # 0 is hard, 1 normal and 2 easy
     floats="break_speed",
-    flags="obtain dense time_runs mobs random_looks no_regeneration",
-    rewards=(np.float64, len(THINGS)),
+    flags="time_runs mobs random_looks no_regeneration",
 )
 CONTROLS = record(
     ints="double_tap use_wait recharge",
@@ -51,14 +47,13 @@ HUNGER = record(ints="food timer", floats="saturation exhaustion")
 GEAR = record(floats="armour toughness")  # what the player wears
 DEEDS = record(ints="mob_kills", floats="damage_dealt")
 STACK = record(ints="thing amount wear")
-SHOWN = record(ints="held", inventory=(np.int64, len(INVENTORY_ITEMS)))
+SHOWN = record(ints="held", inventory=(np.int16, len(THINGS)))
 PLACE = record(ints="x y z")
 UPDATE = record(ints="x y z due")
 
 STATE = record(
-    ints="seed tick time ending entity_count update_count station_count fuel_ticks slots_used"
+    ints="seed tick time entity_count update_count station_count fuel_ticks slots_used"
     " spawn_x spawn_z",
-    flags="won",
     random=(np.uint64, 1),
     rules=RULES,
     player=ENTITY,
@@ -69,9 +64,8 @@ STATE = record(
     gear=GEAR,
     deeds=DEEDS,
     stacks=(STACK, INVENTORY_SLOTS),  # the first is in hand
-    most_held=(np.int64, len(THINGS)),
     shown=(SHOWN, 3),  # what MineRL shows now, then what it has yet to show
-    peaks=(np.int64, len(INVENTORY_ITEMS)),
+    peaks=(np.int16, len(THINGS)),  # the most of each thing that it has shown
     stations=(PLACE, MAX_STATIONS),  # tables and furnaces placed in this episode
     entities=(ENTITY, MAX_ENTITIES),  # the first `entity_count` exist
     updates=(UPDATE, MAX_UPDATES),  # blocks that are due to flow, fall or decay

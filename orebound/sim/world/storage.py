@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from orebound.sim.records import record
+from orebound.records import record
 
 HEIGHT = 256
 VIEW_DISTANCE = 64  # every chunk this near the player is loaded

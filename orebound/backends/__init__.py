@@ -1,0 +1,25 @@
+"""Opens the backend for a task. Each is imported late: none is light."""
+
+from functools import partial
+
+from orebound.backend import Backend, backend_name
+from orebound.tasks.task import Task
+
+
+def open_backend(
+    task: Task, num_worlds: int = 1, name: str | None = None, threads: int | None = None
+) -> Backend:
+    """`name` defaults to OREBOUND_BACKEND, then to the simulator; `threads` to every core."""
+    name = backend_name(name)
+    if task.golem:
+        from orebound.backends import golem
+
+        kind = golem.SimulatedGolem if name == "sim" else golem.RealGolem
+        return kind(task, num_worlds, partial(open_backend, name=name, threads=threads))
+    if name == "minerl":
+        from orebound.real.backend import open_minerl
+
+        return open_minerl(task, num_worlds)
+    from orebound.sim.backend import Simulator
+
+    return Simulator(task, num_worlds, threads)

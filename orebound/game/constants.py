@@ -1,0 +1,20 @@
+"""The game's numbers that are in no table."""
+
+import math
+
+TICKS_PER_SECOND = 20
+HEIGHT = 256
+SEA_LEVEL = 62  # the top water block
+WORLD_BORDER = 29_999_984
+
+EYE_HEIGHT = 1.62
+FULL_AIR = 300
+FULL_FOOD = 20
+FULL_HEALTH = 20
+STACK_SIZE = 64
+MAX_COUNT = 36 * STACK_SIZE  # the most of an item that MineRL's spaces allow
+INVENTORY_SLOTS = 360  # MineRL gives ten times the game's
+
+# MineRL's, which the picture, crafting and the agents' aim all follow.
+FIELD_OF_VIEW = 130.0  # degrees, from the frame's top to its bottom
+HALF_VIEW = math.tan(math.radians(FIELD_OF_VIEW / 2))  # half the frame's height, one block away

@@ -1,0 +1,71 @@
+"""The episodes of all of a backend's worlds, for tasks with Malmo's kind of rules."""
+
+import math
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from orebound.game.constants import FULL_AIR, FULL_FOOD, FULL_HEALTH
+from orebound.game.vocabulary import ALL_ITEMS, ITEMS
+from orebound.tasks.episodes.base import Episodes
+from orebound.tasks.episodes.features import FeatureEncoder
+from orebound.tasks.episodes.observations import shapes_of
+from orebound.tasks.episodes.records import EVENTS, STATE
+from orebound.tasks.episodes.tables import rules_of
+from orebound.tasks.spaces import counts_space
+from orebound.tasks.task import Task
+
+_ALL_THINGS = [ITEMS[name] for name in ALL_ITEMS]
+_LIFE_STATS = {"air": FULL_AIR, "food": FULL_FOOD, "life": FULL_HEALTH}  # each when full
+
+
+class EpisodeBatch(Episodes):
+    """Compiled code reads and writes its arrays."""
+
+    def __init__(self, task: Task, count: int) -> None:
+        super().__init__()
+        self.task, self.encoder, self.shapes = task, FeatureEncoder(task), shapes_of(task)
+        self.rules, self.states = rules_of(task)[0], np.zeros(count, STATE)
+        self.rows = np.zeros((count, sum(map(math.prod, self.shapes.values()))), np.float32)
+
+    def spaces(self) -> dict[str, spaces.Space]:
+        parts: dict[str, spaces.Space] = {
+            name: spaces.Box(0, 255, shape, np.uint8)
+            if name == "grid"
+            else spaces.Box(-1e9, 1e9, shape, np.float32)
+            for name, shape in self.shapes.items()
+        }
+        if self.task.observations.full:
+            parts["inventory"] = counts_space(ALL_ITEMS)
+            parts["life_stats"] = spaces.Dict(
+                {name: spaces.Box(0, most, (), np.float32) for name, most in _LIFE_STATS.items()}
+            )
+        return parts
+
+    def observe(self, worlds: Any) -> dict[str, Any]:
+        seen: dict[str, Any] = {}
+        start = 0
+        for name, shape in self.shapes.items():
+            part = self.rows[worlds, start : (start := start + math.prod(shape))]
+            kind = np.uint8 if name == "grid" else np.float32
+            seen[name] = part.astype(kind).reshape(part.shape[:-1] + shape)
+        if self.task.observations.full:
+            raw = self.states["raw"]
+            counts, stats = raw["inventory"][worlds][..., _ALL_THINGS], raw["stats"][worlds]
+            seen["inventory"] = {name: counts[..., n] for n, name in enumerate(ALL_ITEMS)}
+            # Air falls below 0 between the blows of drowning.
+            seen["life_stats"] = {
+                name: np.asarray(stats[name].clip(0), np.float32) for name in _LIFE_STATS
+            }
+        return seen
+
+    def masks(self, worlds: Any) -> NDArray[np.bool_]:
+        return self.states["mask"][worlds, : self.task.action_count].astype(bool)
+
+    def measures(self, worlds: Any) -> dict[str, Any]:
+        progress = self.states["progress"]
+        events = np.array(progress["tally"][worlds]).T
+        items = progress["collected"][:, list(self.task.collectable)][worlds].T.astype(float)
+        return dict(zip((*EVENTS, *self.task.collectable.values()), (*events, *items)))

@@ -1,0 +1,56 @@
+"""A task's observations as one vector, scaled for a network."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orebound.game import creatures
+from orebound.game.constants import FULL_AIR
+from orebound.game.vocabulary import BLOCKS, ITEMS, MOBS
+from orebound.tasks.episodes.observations import shapes_of
+from orebound.tasks.raw import ITEM, MISS, MOB, Stats
+from orebound.tasks.task import Task
+
+_SCALES = Stats(20, 10, 20, 180, 90, 20, 20, FULL_AIR, 10, 200)
+_TEN_BLOCKS = 10.0
+
+
+class FeatureEncoder:
+    """Lengths are scaled, and ids become flags for the mobs and the things that a task names."""
+
+    def __init__(self, task: Task) -> None:
+        self._scales = [getattr(_SCALES, stat) for stat in task.observations.stats]
+        blocks = {BLOCKS[each.block] for each in task.blocks.values()}
+        items = {ITEMS[each.item] for each in task.items.values()}
+        self._palette = sorted({*blocks, *items, *task.collectable})
+        self.shapes = shapes_of(task)
+        self.widths = {
+            name: self._scaled(name, np.zeros(shape)).size for name, shape in self.shapes.items()
+        }
+        self.width = sum(self.widths.values())
+
+    def __call__(self, seen: Mapping[str, np.ndarray]) -> NDArray[np.float32]:
+        parts = (self._scaled(name, seen[name]).ravel() for name in self.shapes)
+        return np.concatenate([np.zeros(0), *parts], dtype=np.float32)
+
+    def _scaled(self, name: str, values: np.ndarray) -> np.ndarray:
+        if name == "stats":
+            return values / self._scales
+        if name == "grid":
+            return values[..., None] == self._palette
+        if name == "ray":
+            hit, kind, distance, in_range = values
+            flags = self._flags(np.array([hit == MOB]), np.array([kind]))[0]
+            return np.array([*flags, hit == MISS, hit == ITEM, distance / _TEN_BLOCKS, in_range])
+        if name == "entities":
+            creature, thing, lengths = values[:, 0], values[:, 1], values[:, 2:]
+            is_mob = creatures.IS_MOB[creature.astype(int)]
+            flags = self._flags(is_mob, np.where(is_mob, creature, thing))
+            return np.column_stack([flags, lengths / _TEN_BLOCKS])
+        return values
+
+    def _flags(self, is_mob: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+        is_mob, kinds = is_mob[:, None], kinds[:, None]
+        mobs = list(MOBS.values())
+        return np.hstack([is_mob & (kinds == mobs), ~is_mob & (kinds == self._palette)])

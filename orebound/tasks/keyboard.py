@@ -1,0 +1,102 @@
+"""MineRL's actions and macros, and the checks that they pass on the way to a kernel."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from orebound.errors import OreboundError
+from orebound.game.vocabulary import COMMANDS, KEYS
+from orebound.macro import (
+    COLUMNS,
+    MAX_TURN,
+    NO_TICKS,
+    PITCH,
+    WORDS,
+    Macro,
+    code_of,
+    from_action,
+)
+from orebound.tasks.episodes.kernels import first_bad_value
+from orebound.tasks.spaces import as_array
+from orebound.tasks.task import Task
+
+
+class Keyboard:
+    """Turns MineRL's actions into macros, and checks macros, in the words of one task."""
+
+    def __init__(self, task: Task) -> None:
+        self._name, commands = task.name, task.vocabulary.commands
+        self._codes: dict[str, dict[Any, int]] = {key: {0: 0, 1: 1} for key in KEYS}
+        self._allowed = np.zeros((PITCH, len(WORDS)), bool)
+        for verb, names in commands.items():
+            codes = list(map(WORDS.index, names))
+            self._codes[verb] = dict(zip(names, codes)) | dict(enumerate(codes))
+        for key, codes_of in self._codes.items():
+            self._allowed[COLUMNS[key], list(codes_of.values())] = True
+        for verb in COMMANDS:  # a game with no commands at all does not hear any
+            self._allowed[COLUMNS[verb], slice(1) if commands else slice(None)] = True
+
+    def macro(self, action: Any) -> Macro:
+        """From an action dict. A macro stays one."""
+        return from_action(action, self._codes) if isinstance(action, Mapping) else as_array(action)
+
+    def macros(self, actions: Any, count: int) -> Sequence[Macro] | np.ndarray:
+        """From an action dict with a batch in each key, or from macros."""
+        if not isinstance(actions, Mapping):
+            if not hasattr(actions, "__len__") or len(actions) != count:
+                raise OreboundError(f"{count} envs need as many macros, not {actions!r:.60}")
+            return (
+                list(map(self.macro, actions))
+                if isinstance(actions, Sequence)
+                else as_array(actions)
+            )
+        rows = np.zeros((count, len(COLUMNS)), np.float32)
+        for key, batch in actions.items():
+            values = as_array(batch) if hasattr(batch, "shape") else batch
+            is_batch = isinstance(values, list | tuple) or np.ndim(values) > 0
+            if not is_batch or len(values) != count:
+                raise OreboundError(
+                    f"{key!r} needs one value for each of {count} envs, not {batch!r:.60}"
+                )
+            self._write(key, values, rows)
+        return rows[:, None]
+
+    def joined(self, macros: Sequence[Macro] | np.ndarray) -> tuple[Macro, list[int]]:
+        """All their ticks in one array, and their lengths. Compiled code checks no bounds."""
+        try:
+            if isinstance(macros, np.ndarray) and macros.shape[2:] == NO_TICKS.shape[1:]:
+                ticks = np.array(macros, np.float32, order="C").reshape(-1, len(COLUMNS))
+                lengths = [macros.shape[1]] * len(macros)
+            else:
+                ticks = np.ascontiguousarray(np.concatenate([NO_TICKS, *macros], dtype=np.float32))
+                lengths = list(map(len, macros))
+        except (ValueError, TypeError):
+            raise OreboundError(
+                f"an action is a dict such as {{'forward': 1}}, or a macro: an array of "
+                f"{len(COLUMNS)} columns from orebound.macro"
+            ) from None
+        if (place := first_bad_value(ticks, self._allowed)) >= 0:
+            key, value = list(COLUMNS)[place % len(COLUMNS)], ticks.flat[place]
+            word = (
+                WORDS[int(value)]
+                if key in COMMANDS and value in range(len(WORDS))
+                else f"{value:g}"
+            )
+            raise OreboundError(f"a macro has {key} {word}, which is no action of {self._name}")
+        return ticks, lengths
+
+    def _write(self, key: str, values: Any, rows: np.ndarray) -> None:
+        plain = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
+        if key == "camera":
+            if plain and values.shape[1:] == (2,) and abs(values).max() <= MAX_TURN:
+                rows[:, PITCH:] = values
+            else:
+                rows[:, PITCH:] = [from_action({key: each})[0, PITCH:] for each in values]
+            return
+        codes, values = self._codes.get(key, {}), values.tolist() if plain else values
+        try:
+            found = list(map(codes.__getitem__, values))
+        except (KeyError, TypeError):
+            found = [code_of(key, each, self._codes) for each in values]  # it names what is wrong
+        rows[:, COLUMNS[key]] = found

@@ -1,0 +1,198 @@
+"""A task is data, and this is its one type. Every backend is built from it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import product
+from typing import Annotated, Any
+
+from pydantic import Field, StrictInt, ValidationError, model_validator
+
+from orebound.errors import OreboundError
+from orebound.game import things
+from orebound.game.vocabulary import BLOCKS, ITEMS, Vocabulary
+from orebound.tasks import golem, sections
+from orebound.tasks.content import Content, first_mistake, lowered, with_changes
+from orebound.tasks.golem import Golem
+from orebound.tasks.raw import Grid
+from orebound.tasks.scene import stacks_of
+
+VERSION = 1
+MAX_BOXES, MAX_ITEMS, MAX_MOBS = 1500, 300, 64
+GAMES = ("arena", "diamond", "treechop", "zombies", "diving", "golem")  # whose agents fit a task
+# The (move, turn, jump, attack) among which a learner chooses where actions are continuous.
+LATTICE = list(product((-1, 0, 1), (-1, -0.3, 0, 0.3, 1), (-1, 1), (-1, 1)))
+MALMO_OBSERVATIONS = ("stats", "grid", "maps", "ray", "entities", "sound")
+
+
+class Task(sections.Section):
+    version: StrictInt = VERSION
+    name: str = Field(pattern=r"^[\w .+-]{1,60}$")
+    game: Annotated[str, sections.one_of(GAMES, "game")] = "arena"
+    world: sections.World = Field(default_factory=sections.World)
+    player: sections.Start = Field(default_factory=sections.Start)
+    blocks: dict[str, sections.Blocks] = Field(default={})
+    items: dict[str, sections.Items] = Field(default={})
+    mobs: dict[str, sections.Mobs] = Field(default={})
+    effects: dict[sections.Item, sections.Boon] = Field(default={})
+    actions: sections.Actions = Field(default_factory=sections.Actions)
+    observations: sections.Observations = Field(default_factory=sections.Observations)
+    sight: sections.Sight | None = None
+    rewards: sections.Rewards = Field(default_factory=sections.Rewards)
+    endings: sections.Endings = Field(default_factory=sections.Endings)
+    golem: Golem | None = None
+
+    @classmethod
+    def of(cls, content: Content, label: str = "the task") -> "Task":
+        """From what a task file holds. A mistake is named by `label` and its key."""
+        content = lowered(content, label)
+        if str(content.get("game")).strip().lower() == "golem":
+            content = with_changes({"golem": {}} | content, {"actions.choices": golem.CHOICES})
+        try:
+            return cls.model_validate(content)
+        except ValidationError as error:
+            raise OreboundError(f"{label}: {first_mistake(error, cls)}") from None
+
+    def changed(self, changes: Mapping[str, Any], label: str | None = None) -> "Task":
+        """The keys are dotted, as in {"rewards.kill": 100}."""
+        label = label or self.name
+        return self.of(with_changes(self.as_dict(), changes, label), label) if changes else self
+
+    def as_dict(self) -> Content:
+        """What a task file with no `base` would hold."""
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> "Task":
+        boxes = sum(each.expected if each.is_random else 1 for each in self.blocks.values())
+        for key, count, limit in (
+            ("blocks", boxes, MAX_BOXES),
+            ("items", sum(each.expected for each in self.items.values()), MAX_ITEMS),
+            ("mobs", sum(each.count for each in self.mobs.values()), MAX_MOBS),
+        ):
+            if count > limit:
+                raise ValueError(f"{key}: about {count:.0f} would be placed; the limit is {limit}")
+        for name, each in self.blocks.items():
+            if each.before is not None and each.before.lower() not in self.blocks:
+                raise ValueError(f"blocks.{name}.before: no table of blocks has that name")
+        groups = Counter(kind for each in self.mobs.values() for kind in set(each.kinds))
+        for name, group in self.mobs.items():
+            if group.respawn and any(groups[kind] > 1 for kind in group.kinds):
+                raise ValueError(
+                    f"mobs.{name}.kinds: a kind that respawns may be in one table only"
+                )
+        stacks_of(self.player.kit)
+        return self
+
+    @model_validator(mode="after")
+    def _playable(self) -> "Task":
+        actions = self.actions
+        if sum(map(bool, (actions.choices, actions.continuous, actions.keyboard))) != 1:
+            raise ValueError("actions: give either choices or continuous, or keyboard = true")
+        if self.golem:
+            if self.game != "golem" or actions.choices != golem.ACTIONS.choices:
+                raise ValueError('golem: it needs game = "golem", and takes no other actions')
+            for table, keys in self.model_dump(exclude=golem.USED, exclude_defaults=True).items():
+                if keys:
+                    raise ValueError(f"{table}.{min(keys)}: Golem Globe does not use this key")
+        elif not any(dict(self.observations).values()):
+            raise ValueError("observations: the agent must observe something")
+        elif self.world.is_void and not (self.blocks or actions.keyboard):
+            raise ValueError("blocks: the player has nothing to stand on")
+        elif actions.keyboard and (
+            actions.delay or actions.auto_swing or actions.air_threshold < 1
+        ):
+            raise ValueError("actions: delay, auto_swing and air_threshold do not go with keyboard")
+        elif not self.world.is_void and (self.player.within or self.mobs or self._stacked):
+            raise ValueError("world: mobs, player.within and on_top need the void as terrain")
+        return self
+
+    @property
+    def _stacked(self) -> bool:
+        return any(each.on_top for each in (*self.blocks.values(), *self.items.values()))
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        commands = {verb: ("none", *names) for verb, names in self.actions.commands.items()}
+        return Vocabulary(tuple(dict.fromkeys(self.observations.inventory)), commands)
+
+    @property
+    def frame_size(self) -> tuple[int, int]:
+        """Height and width. A task that observes no frame can still be filmed."""
+        return self.observations.frame or (64, 64)
+
+    @property
+    def max_ticks(self) -> int:
+        """At the keyboard, a step is a tick."""
+        by_steps = self.endings.steps if self.actions.keyboard else sections.NO_LIMIT
+        return self.endings.ticks or by_steps
+
+    @property
+    def action_count(self) -> int:
+        """Learners choose by number. For continuous actions, that is a point of a lattice."""
+        return len(LATTICE if self.actions.continuous else self.actions.choices)
+
+    @cached_property
+    def touch_endings(self) -> dict[str, bool]:
+        """The blocks whose touch ends the episode, and whether each wins it."""
+        paid = {"lava": -1.0} | {name: pay for name, pay in self.rewards.touch.items() if pay}
+        wins = {name: paid.get(name, 0) >= 0 for name in self.endings.touch}
+        return wins | dict.fromkeys(self.endings.avoid, False)
+
+    @property
+    def winnable(self) -> bool:
+        goals = self.golem, self.endings.kills, self.endings.collect, self.endings.possess
+        return any(goals) or any(self.touch_endings.values())
+
+    @cached_property
+    def touchable(self) -> list[str]:
+        return [*self.rewards.touch, *self.touch_endings]
+
+    @cached_property
+    def collectable(self) -> dict[int, str]:
+        """The items whose every pickup counts."""
+        names = (*self.rewards.items, *self.effects, *self.endings.collect)
+        return {ITEMS[name]: name for name in names}
+
+    @cached_property
+    def minable(self) -> dict[int, int]:
+        """The blocks that drop such an item, and the item."""
+        drops = {block: int(things.DROP[block]) for block in BLOCKS.values()}
+        return {block: item for block, item in drops.items() if item in self.collectable}
+
+    @cached_property
+    def judged_from_raw(self) -> bool:
+        """Whether its rules need more of the game than the inventory and the end of an episode."""
+        pay = self.rewards
+        return bool(
+            not self.actions.keyboard
+            or any((self.collectable, self.touchable, self.mobs, self.endings.kills))
+            or any((pay.kill, pay.hit, pay.health_lost, pay.breath))
+        )
+
+    @cached_property
+    def needs_raw(self) -> bool:
+        seen = (getattr(self.observations, name) for name in ("full", *MALMO_OBSERVATIONS))
+        return self.judged_from_raw or any(seen) or self.sight is not None
+
+    @cached_property
+    def near_grid(self) -> Grid:
+        """All the blocks that the actions, the rules and the observations read."""
+        seen, cells = self.observations, [(0, 0, 0)]
+        if any(choice.run == "advance" for choice in self.actions.choices.values()):
+            cells += [(0, -1, 0)]
+        if self.touchable:
+            cells += [(-1, -1, -1), (1, 2, 1)]
+        if seen.grid:
+            cells += [seen.grid.start, seen.grid.to]
+        if seen.maps:
+            side = seen.maps.radius
+            for low, high in (layer.heights for layer in seen.maps.layers.values()):
+                cells += [(-side, low, -side), (side, high, side)]
+        return Grid.around(*cells)
+
+    @cached_property
+    def grid(self) -> Grid:
+        """Those, and all that a program has in sight."""
+        far = self.sight.range if self.sight else 0
+        return Grid.around(*self.near_grid, (-far, -far, -far), (far, far, far))
