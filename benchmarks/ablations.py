@@ -23,13 +23,13 @@ from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO
 from orebound.agents.evaluation.intervals import student
-from orebound.agents.evaluation.scoring import Trial, evaluate
+from orebound.agents.evaluation.scoring import EvaluationConfig, evaluate
 from orebound.agents.recipes.craftrl import Settings
 from orebound.agents.recipes.treechop import CHOP_PPO
 from orebound.agents.settings import Count, validated
 from orebound.agents.storage import read_json, write_json
 from orebound.agents.training.loop import ROUND_TICKS, Session, train
-from orebound.agents.training.runs import Plan, RunFolder
+from orebound.agents.training.runs import RunConfig, RunFolder
 from orebound.agents.worlds import open_worlds, rules_version
 from orebound.data_processing.demonstrations import record_demonstrations
 from orebound.errors import OreboundError
@@ -125,9 +125,13 @@ def hierarchy(cloned: bool, flags: Flags, seed: int, folder: Path) -> float:
     chopper = str(flags.out / f"unchanged-{seed}")
     if not RunFolder(folder).is_finished:
         record_demonstrations(data, budget.demonstrations)
-        plan = Plan(minerl_id(DIAMOND), "craftrl", settings, budget.meta_ticks, seed, init=chopper)
-        train(plan, folder, Session(data))
-    return evaluate(load_agent(folder), Trial(DIAMOND, budget.meta_episodes))["mean_return"]
+        config = RunConfig(
+            minerl_id(DIAMOND), "craftrl", settings, budget.meta_ticks, seed, init=chopper
+        )
+        train(config, folder, Session(data))
+    return evaluate(load_agent(folder), EvaluationConfig(DIAMOND, budget.meta_episodes))[
+        "mean_return"
+    ]
 
 
 ARMS: dict[str, Callable[[Flags, int, Path], float]] = {

@@ -15,7 +15,7 @@ import tyro
 from orebound.agents import load_agent
 from orebound.agents.agent import PRETRAINED
 from orebound.agents.training.loop import Session, train
-from orebound.agents.training.runs import Plan
+from orebound.agents.training.runs import RunConfig
 from orebound.backends import open_backend
 from orebound.tasks.files import load_task, shipped_files
 from orebound.tasks.task import Task
@@ -44,10 +44,10 @@ def score(label: str, task: Task, program: Program, episodes: int, measures: Seq
 
 
 def trained(task: Task, recipe: str, ticks: int | None, **settings: Any) -> Program:
-    plan, began = Plan.default(task, ticks or 2**62, recipe), time.process_time()
-    plan = replace(plan, settings=replace(plan.settings, **settings), backend="sim")
+    config, began = RunConfig.default(task, ticks or 2**62, recipe), time.process_time()
+    config = replace(config, settings=replace(config.settings, **settings), backend="sim")
     with tempfile.TemporaryDirectory() as folder:
-        agent = train(replace(plan, steps=ticks or plan.steps), Path(folder), Session()).agent
+        agent = train(replace(config, steps=ticks or config.steps), Path(folder), Session()).agent
     print(f"{recipe}: {agent.origin.samples:,} ticks in {time.process_time() - began:.0f} s of CPU")
     return agent.program()
 

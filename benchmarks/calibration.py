@@ -24,7 +24,7 @@ from orebound.backends import open_backend
 from orebound.macro import chain, macro
 from orebound.tasks.files import load_task
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Policy, Program, Questions, Steps, choose_macros
+from orebound.wrappers.programs import ObservationBatch, Policy, Program, Steps, choose_macros
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import evaluation_seeds
 
@@ -103,9 +103,9 @@ class ClonedChopper(Policy):
         self.network = nn.Sequential(cnn, linear)
 
     @torch.inference_mode()
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        logits = self.network(torch.from_numpy(questions.frames).permute(0, 3, 1, 2) / 255)
-        draws = np.array([[player.rng.random()] for player in questions.players])
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        logits = self.network(torch.from_numpy(observations.frames).permute(0, 3, 1, 2) / 255)
+        draws = np.array([[player.rng.random()] for player in observations.players])
         return (logits.softmax(1).cumsum(1).numpy()[:, :-1] < draws).sum(1).tolist()
 
 

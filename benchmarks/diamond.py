@@ -25,7 +25,7 @@ from orebound.wrappers.diamond.hierarchy import hierarchy
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.drawing import draw
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Policy, Questions
+from orebound.wrappers.programs import ObservationBatch, Policy
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import evaluation_seeds
 
@@ -34,9 +34,9 @@ MILESTONES = ("wooden_pickaxe", "stone_pickaxe", "iron_ore", "iron_pickaxe", "di
 
 
 class RandomChoice(Policy):
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        assert questions.masks is not None
-        return draw(questions.masks, questions).tolist()
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        assert observations.masks is not None
+        return draw(observations.masks, observations).tolist()
 
 
 class Coroner(Policy):
@@ -46,8 +46,8 @@ class Coroner(Policy):
         self.meta, self.worlds = meta, simulator.worlds
         self.causes: Counter[str] = Counter()
 
-    def __call__(self, questions: Questions) -> Sequence[Any]:
-        return self.meta(questions)
+    def __call__(self, observations: ObservationBatch) -> Sequence[Any]:
+        return self.meta(observations)
 
     def episode_ended(self, player: Player, ending: Ending, look: Callable[[], Any]) -> None:
         self.causes[cause(player, self.worlds[player.world])] += 1

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import tyro
 
 from orebound.agents import load_agent
-from orebound.agents.evaluation.scoring import Trial, evaluate
+from orebound.agents.evaluation.scoring import EvaluationConfig, evaluate
 from orebound.agents.training.runs import CHECKPOINT, RunFolder
 
 
@@ -64,7 +64,7 @@ def check(folder: Path, earlier: int) -> int:
     if not (earlier or RunFolder(folder).has_agent):
         return 0  # killed before it had learned anything
     agent = load_agent(folder)
-    evaluate(agent, Trial(agent.task.changed({"endings.ticks": 300}), 1))
+    evaluate(agent, EvaluationConfig(agent.task.changed({"endings.ticks": 300}), 1))
     if not max(earlier, agent.origin.samples) <= samples <= agent.origin.budget:
         sys.exit(f"FAILED: the count of samples went from {earlier} to {samples}")
     return samples

@@ -32,7 +32,7 @@ from orebound.agents.networks.layers import CRAFTRL_CONVOLUTIONS, PIXEL_MEAN, PI
 from orebound.agents.recipes.treechop import Settings
 from orebound.agents.storage import write_atomically
 from orebound.agents.training.loop import Session, Status, train
-from orebound.agents.training.runs import Plan
+from orebound.agents.training.runs import RunConfig
 from orebound.tasks.files import load_task, minerl_id
 from orebound.wrappers.grouping import MacroActions
 
@@ -76,9 +76,11 @@ def ours(race: Race, seed: int) -> None:
         race.returns = deque((episode.reward for episode in status.recent), WINDOW)
         race.check()
 
-    plan = Plan(minerl_id(load_task("Treechop")), "craftrl", SETTINGS, race.flags.max_ticks, seed)
+    config = RunConfig(
+        minerl_id(load_task("Treechop")), "craftrl", SETTINGS, race.flags.max_ticks, seed
+    )
     with TemporaryDirectory() as folder:
-        train(plan, Path(folder), Session(on_round=on_round))
+        train(config, Path(folder), Session(on_round=on_round))
 
 
 class PlainChopNetwork(BaseFeaturesExtractor):

@@ -28,7 +28,7 @@ from orebound.wrappers.diamond import woodcutting
 from orebound.wrappers.diamond.hierarchy import woodcutter
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.pointing import GRID, cell_turns
-from orebound.wrappers.programs import Policy, Questions
+from orebound.wrappers.programs import ObservationBatch, Policy
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import evaluation_seeds
 
@@ -105,14 +105,14 @@ class Labeller(Policy):
         self.simulator, self.teacher = simulator, teachers(simulator)["chop"]
         self.labelled: Labelled = defaultdict(list)
 
-    def __call__(self, questions: Questions) -> list[int]:
-        assert questions.frames is not None
-        classes = self.teacher.advise(questions).segmentation
-        for player, frame, seen in zip(questions.players, questions.frames, classes):
+    def __call__(self, observations: ObservationBatch) -> list[int]:
+        assert observations.frames is not None
+        classes = self.teacher.advise(observations).segmentation
+        for player, frame, seen in zip(observations.players, observations.frames, classes):
             side = self._nearest_trunk(player.world, seen)
             if side and player.rng.random() < 0.3 and len(self.labelled[side]) < 4 * EACH:
                 self.labelled[side].append(frame)
-        return list(self.teacher(questions))
+        return list(self.teacher(observations))
 
     def _nearest_trunk(self, world: int, seen: np.ndarray) -> str | None:
         truth = self.simulator.truth(world)
@@ -154,7 +154,7 @@ def agreement(policy: NetworkPolicy, labelled: Labelled) -> dict[str, float]:
     rates = {}
     for side, frames in labelled.items():
         features = np.tile(woodcutting.features(Memory(), 0), (len(frames), 1))
-        chances = np.exp(policy.assess(Questions([], np.stack(frames), features, None))[0])
+        chances = np.exp(policy.assess(ObservationBatch([], np.stack(frames), features, None))[0])
         rates[side] = float(
             np.mean((chances[:, : len(turns)] @ by_side).argmax(1) == SIDES.index(side))
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from orebound.agents import Agent, load_agent
-from orebound.agents.evaluation.outsiders import Outsider, names_an_outsider
+from orebound.agents.evaluation.external import ExternalAgent, names_an_external_agent
 from orebound.errors import OreboundError
 from orebound.tasks.content import read_changes
 from orebound.tasks.files import load_task
@@ -16,9 +16,9 @@ def agent_and_task(
     agent_name: str | None, task_name: str | None, changes: Sequence[str], world: Path | None
 ) -> tuple[Agent, Task]:
     task = load_task(task_name or "diamond")
-    if agent_name and names_an_outsider(agent_name):
+    if agent_name and names_an_external_agent(agent_name):
         task = adjusted(task, changes, world)
-        return Outsider(agent_name, task), task
+        return ExternalAgent(agent_name, task), task
     agent = load_agent(agent_name) if agent_name else jobs.trained_or_shipped(task)
     task = adjusted(task if task_name else agent.task, changes, world)
     jobs.require_fit(agent, task)

@@ -15,10 +15,10 @@ from tqdm import tqdm
 from orebound.agents import Agent, load_agent
 from orebound.agents.agent import PRETRAINED
 from orebound.agents.algorithms.cluster import join_cluster
-from orebound.agents.evaluation.scoring import OutOfTime, Trial, evaluate
+from orebound.agents.evaluation.scoring import EvaluationConfig, OutOfTime, evaluate
 from orebound.agents.training.loop import Session, Status, Training, train
 from orebound.agents.training.replacement import in_use
-from orebound.agents.training.runs import Plan, RunFolder
+from orebound.agents.training.runs import RunConfig, RunFolder
 from orebound.backend import TRAITS
 from orebound.errors import OreboundError
 from orebound.tasks.task import Task
@@ -61,13 +61,13 @@ def trained_or_shipped(task: Task, folder: Path | None = None) -> Agent:
 
 
 def run_training(
-    plan: Plan, folder: Path, session: Session, progress: Progress | None = None
+    config: RunConfig, folder: Path, session: Session, progress: Progress | None = None
 ) -> None:
     """However this ends, its last words say which agent is in use."""
-    closes, started = TRAITS[plan.backend].is_quick, time.monotonic()
+    closes, started = TRAITS[config.backend].is_quick, time.monotonic()
     seconds = session.seconds * (1 - CLOSING_TIME if closes else 1)
     try:
-        training = _train_with_bar(plan, folder, replace(session, seconds=seconds), progress)
+        training = _train_with_bar(config, folder, replace(session, seconds=seconds), progress)
         _print(_describe_training(training))
         spent = time.monotonic() - started
         score = _closing_score(training, spent, session.seconds - spent) if closes else None
@@ -77,9 +77,9 @@ def run_training(
 
 
 def _train_with_bar(
-    plan: Plan, folder: Path, session: Session, progress: Progress | None
+    config: RunConfig, folder: Path, session: Session, progress: Progress | None
 ) -> Training:
-    with _bar(plan.steps, unit=" ticks", unit_scale=True) as bar:
+    with _bar(config.steps, unit=" ticks", unit_scale=True) as bar:
 
         def show(status: Status) -> None:
             bar.set_description(status.stage, refresh=False)
@@ -94,17 +94,17 @@ def _train_with_bar(
         log.setLevel(logging.INFO)
         log.addHandler(handler)
         try:
-            return train(plan, folder, replace(session, on_round=show))
+            return train(config, folder, replace(session, on_round=show))
         finally:
             log.removeHandler(handler)
 
 
 def _describe_training(training: Training) -> str:
-    plan, origin = training.plan, training.agent.origin
+    config, origin = training.config, training.agent.origin
     state = "Finished" if origin.finished else "Stopped by the time limit (run again to resume)"
     return (
-        f"{state}: {training.samples:,} of {plan.steps:,} ticks. This run is in {training.path}\n"
-        f"Recipe {plan.recipe}, backend {plan.backend}, "
+        f"{state}: {training.samples:,} of {config.steps:,} ticks. This run is in {training.path}\n"
+        f"Recipe {config.recipe}, backend {config.backend}, "
         f"demonstrations: {_sources(origin.demonstrations)}"
     )
 
@@ -124,7 +124,9 @@ def _closing_score(training: Training, spent: float, left: float) -> str | None:
     longest = max(1, *lengths) if len(lengths) >= 10 else training.task.max_ticks
     episodes = min(most, max(fewest, int(ticks / longest)))
     try:
-        result = run_evaluation(training.agent, Trial(training.task, episodes), seconds=left)
+        result = run_evaluation(
+            training.agent, EvaluationConfig(training.task, episodes), seconds=left
+        )
     except OutOfTime:
         return None
     return f"This run's agent, in episodes outside the budget:\n{describe_evaluation(result)}"
@@ -148,21 +150,24 @@ def require_fit(agent: Agent, task: Task) -> None:
 
 
 def run_evaluation(
-    agent: Agent, trial: Trial, progress: Progress | None = None, seconds: float = math.inf
+    agent: Agent,
+    evaluation: EvaluationConfig,
+    progress: Progress | None = None,
+    seconds: float = math.inf,
 ) -> dict[str, Any]:
-    require_fit(agent, trial.task)
+    require_fit(agent, evaluation.task)
     if not agent.origin.finished:
         _say(
             f"Its training is unfinished: {agent.origin.samples:,} of {agent.origin.budget:,} ticks"
         )
-    with _bar(trial.episodes, unit=" episodes") as bar:
+    with _bar(evaluation.episodes, unit=" episodes") as bar:
 
         def show(share: float) -> None:
-            bar.update(round(share * trial.episodes) - bar.n)
+            bar.update(round(share * evaluation.episodes) - bar.n)
             if progress:
                 progress(share)
 
-        return evaluate(agent, trial, show, seconds)
+        return evaluate(agent, evaluation, show, seconds)
 
 
 def describe_evaluation(result: dict[str, Any]) -> str:

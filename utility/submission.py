@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from orebound.agents.algorithms.cluster import join_cluster
-from orebound.agents.evaluation.scoring import Trial
+from orebound.agents.evaluation.scoring import EvaluationConfig
 from orebound.agents.training.loop import Session
 from orebound.agents.training.replacement import unfinished_runs
-from orebound.agents.training.runs import Plan, RunFolder
+from orebound.agents.training.runs import RunConfig, RunFolder
 from orebound.backend import backend_name
 from orebound.errors import OreboundError
 from orebound.tasks.files import load_task
@@ -20,22 +20,24 @@ _SET_BY_VARIABLES = ("task", "steps", "backend")
 def train(progress: Progress | None = None) -> None:
     """Resume a run in train/ that the variables still fit, or else start one beside its agent."""
     variables = read_variables()
-    plan = Plan.default(load_task(variables.env), variables.max_steps or DEFAULT_STEPS)
+    config = RunConfig.default(load_task(variables.env), variables.max_steps or DEFAULT_STEPS)
     for run in unfinished_runs(RunFolder(TRAIN)):
         with suppress(OreboundError):  # training says why it does not resume a damaged run
-            earlier = run.plan()
-            if all(getattr(earlier, name) == getattr(plan, name) for name in _SET_BY_VARIABLES):
-                plan = earlier
+            earlier = run.config()
+            if all(getattr(earlier, name) == getattr(config, name) for name in _SET_BY_VARIABLES):
+                config = earlier
                 break
     session = Session(variables.data_root, 60 * variables.timeout_minutes, beside=True)
-    jobs.run_training(plan, TRAIN, session, progress)
+    jobs.run_training(config, TRAIN, session, progress)
 
 
 def test(progress: Progress | None = None) -> None:
     variables = read_variables()
-    trial = Trial(
+    evaluation = EvaluationConfig(
         load_task(variables.env), variables.episodes, backend=backend_name(), one_game=True
     )
-    result = jobs.run_evaluation(jobs.trained_or_shipped(trial.task, TRAIN), trial, progress)
+    result = jobs.run_evaluation(
+        jobs.trained_or_shipped(evaluation.task, TRAIN), evaluation, progress
+    )
     if join_cluster().leads:
         print(jobs.describe_evaluation(result))

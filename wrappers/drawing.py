@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.wrappers.programs import Questions
+from orebound.wrappers.programs import ObservationBatch
 
 
-def draw(weights: np.ndarray, questions: Questions) -> NDArray[np.int64]:
+def draw(weights: np.ndarray, observations: ObservationBatch) -> NDArray[np.int64]:
     """By each player's own randomness, so that an episode replays alike in any batch."""
-    return sample(weights, np.array([player.rng.random() for player in questions.players]))
+    return sample(weights, np.array([player.rng.random() for player in observations.players]))
 
 
 def sample(weights: np.ndarray, uniforms: np.ndarray) -> NDArray[np.int64]:

@@ -19,7 +19,7 @@ Features = NDArray[np.float32]
 Mask = NDArray[np.bool_]  # True for each action that may be chosen
 
 
-class Questions(NamedTuple):
+class ObservationBatch(NamedTuple):
     """All that one policy is asked at once, with a row for each player."""
 
     players: list[Player]
@@ -33,7 +33,7 @@ class Policy:
 
     sees = False  # frames are drawn only for a policy that wants them
 
-    def __call__(self, questions: Questions) -> Sequence[Any]:
+    def __call__(self, observations: ObservationBatch) -> Sequence[Any]:
         raise NotImplementedError
 
     def episode_ended(self, player: Player, ending: Ending, look: Callable[[], Frames]) -> None:

@@ -11,7 +11,7 @@ from orebound.backend import NO_CAP, Backend, Ending, Outcome
 from orebound.errors import OreboundError
 from orebound.macro import Macro
 from orebound.wrappers.player import EpisodeResult, Player
-from orebound.wrappers.programs import Ask, Frames, Policy, Program, Questions, Steps
+from orebound.wrappers.programs import Ask, Frames, ObservationBatch, Policy, Program, Steps
 
 
 class Runner:
@@ -62,13 +62,13 @@ class Runner:
     def _answer_asks(self) -> None:
         while policy := next((policy for policy, asks in self._asks.items() if asks), None):
             asks, self._asks[policy] = self._asks[policy], {}
-            questions = Questions(
+            observations = ObservationBatch(
                 [self.players[world] for world in asks],
                 self.backend.frames(list(asks)) if policy.sees else None,
                 _rows([ask.features for ask in asks.values()]),
                 _rows([ask.mask for ask in asks.values()]),
             )
-            for world, answer in zip(asks, policy(questions), strict=True):
+            for world, answer in zip(asks, policy(observations), strict=True):
                 self._resume(world, answer)
 
     def _play_macros(self, allowed: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound.wrappers.drawing import draw
-from orebound.wrappers.programs import Policy, Questions
+from orebound.wrappers.programs import ObservationBatch, Policy
 
 
 class Advice(NamedTuple):
@@ -16,8 +16,8 @@ class Advice(NamedTuple):
 
 
 class Teacher(Policy):
-    def advise(self, questions: Questions) -> Advice:
+    def advise(self, observations: ObservationBatch) -> Advice:
         raise NotImplementedError
 
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        return draw(self.advise(questions).probabilities, questions).tolist()
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        return draw(self.advise(observations).probabilities, observations).tolist()

@@ -9,7 +9,7 @@ from orebound.agents.algorithms.buffer import SequenceBuffer
 from orebound.agents.algorithms.cluster import Cluster
 from orebound.agents.algorithms.policies import Learner
 from orebound.agents.networks.encoders import Autoencoder
-from orebound.wrappers.programs import Questions
+from orebound.wrappers.programs import ObservationBatch
 
 _CAPACITY, _MINIBATCH, _FRAMES_AN_UPDATE = 5000, 32, 2
 
@@ -24,10 +24,10 @@ class AutoencoderLearner(Learner):
         self.buffer = SequenceBuffer(_CAPACITY)
         self._used = 0  # frames that have been answered with an update
 
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        assert questions.masks is not None
-        self.buffer.add(questions.players, frames=questions.frames)
-        return self.choose(questions, np.where(questions.masks, 0.0, -np.inf)).tolist()
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        assert observations.masks is not None
+        self.buffer.add(observations.players, frames=observations.frames)
+        return self.choose(observations, np.where(observations.masks, 0.0, -np.inf)).tolist()
 
     def learn(self, progress: float) -> dict[str, float]:
         updates = min(self.cluster.gather([self.buffer.added - self._used])) // _FRAMES_AN_UPDATE

@@ -17,7 +17,7 @@ from orebound.agents.settings import Count, NonNegative, Positive
 from orebound.backend import Ending
 from orebound.wrappers.drawing import draw
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Frames, Questions
+from orebound.wrappers.programs import Frames, ObservationBatch
 from orebound.wrappers.teaching import Advice, Teacher
 
 _CELLS_NAMED = 24  # of each frame, in each step
@@ -63,16 +63,18 @@ class Dagger(Learner):
         self._guided = float(settings.guidance > 0)
         self._agreements: list[float] = []
 
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        advice, inputs = self.teacher.advise(questions), self.inputs(questions)
-        log_probabilities, _ = self.assess(questions)
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        advice, inputs = self.teacher.advise(observations), self.inputs(observations)
+        log_probabilities, _ = self.assess(observations)
         own = np.exp(log_probabilities)
         agreement = np.minimum(own, advice.probabilities).sum(1)
         self._agreements.append(agreement.mean())
-        self._remember(questions.players, inputs | advice._asdict() | {"surprise": 1 - agreement})
+        self._remember(
+            observations.players, inputs | advice._asdict() | {"surprise": 1 - agreement}
+        )
         guided = self._random.random(len(own)) < self._guided
-        choices = self.student.choose(questions, log_probabilities)
-        return np.where(guided, draw(advice.probabilities, questions), choices).tolist()
+        choices = self.student.choose(observations, log_probabilities)
+        return np.where(guided, draw(advice.probabilities, observations), choices).tolist()
 
     def episode_ended(self, player: Player, ending: Ending, look: Callable[[], Frames]) -> None:
         self.buffer.forget(player)

@@ -6,7 +6,7 @@ from torch import nn
 
 from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.wrappers.drawing import draw
-from orebound.wrappers.programs import Questions
+from orebound.wrappers.programs import ObservationBatch
 
 
 class DecisivePolicy(NetworkPolicy):
@@ -22,9 +22,11 @@ class DecisivePolicy(NetworkPolicy):
         super().__init__(network)
         self.sharpness, self.cells, self.eagerness = sharpness, cells, eagerness
 
-    def choose(self, questions: Questions, log_probabilities: np.ndarray) -> NDArray[np.int64]:
-        assert questions.features is not None
-        power = np.maximum(self.sharpness / (1 + questions.features[:, -1:]), 1)
+    def choose(
+        self, observations: ObservationBatch, log_probabilities: np.ndarray
+    ) -> NDArray[np.int64]:
+        assert observations.features is not None
+        power = np.maximum(self.sharpness / (1 + observations.features[:, -1:]), 1)
         chances = np.exp(log_probabilities, dtype=np.float64)
         weights = chances**power
         if self.cells:
@@ -32,4 +34,4 @@ class DecisivePolicy(NetworkPolicy):
             weights[:, : self.cells] *= pointing / (
                 weights[:, : self.cells].sum(1, keepdims=True) + 1e-300
             )
-        return draw(weights, questions)
+        return draw(weights, observations)

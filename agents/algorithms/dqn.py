@@ -18,7 +18,7 @@ from orebound.agents.networks.layers import QNetwork
 from orebound.agents.settings import Count, Fraction, Positive
 from orebound.backend import Ending
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Features, Frames, Mask, Questions
+from orebound.wrappers.programs import Features, Frames, Mask, ObservationBatch
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,14 @@ class GreedyPolicy(NetworkPolicy):
         self.epsilon = epsilon
 
     @torch.inference_mode()
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        assert questions.masks is not None
-        inputs = self.tensors(self.inputs(questions))
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        assert observations.masks is not None
+        inputs = self.tensors(self.inputs(observations))
         values = self.network(inputs.get("frames"), inputs["features"])
-        best = np.where(questions.masks, values.cpu().numpy(), -np.inf).argmax(axis=1).tolist()
+        best = np.where(observations.masks, values.cpu().numpy(), -np.inf).argmax(axis=1).tolist()
         return [
             int(player.rng.choice(mask.nonzero()[0])) if player.rng.random() < self.epsilon else one
-            for player, mask, one in zip(questions.players, questions.masks, best)
+            for player, mask, one in zip(observations.players, observations.masks, best)
         ]
 
 
@@ -77,10 +77,12 @@ class DQN(GreedyPolicy, Learner):
         self._random = np.random.default_rng(torch.initial_seed())
         self._decisions = self._episodes = self._updates = 0
 
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        questions = self._stored_form(questions)
-        actions = super().__call__(questions)
-        self.buffer.add(questions.players, **self.inputs(questions), actions=np.array(actions))
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        observations = self._stored_form(observations)
+        actions = super().__call__(observations)
+        self.buffer.add(
+            observations.players, **self.inputs(observations), actions=np.array(actions)
+        )
         self._decisions += len(actions)
         return actions
 
@@ -88,7 +90,7 @@ class DQN(GreedyPolicy, Learner):
         self._episodes += 1
         if ending == Ending.TRUNCATED:
             features, mask = self._final(player)
-            last = Questions(
+            last = ObservationBatch(
                 [player], look()[None] if self.sees else None, features[None], mask[None]
             )
             self.buffer.add([player], **self.inputs(self._stored_form(last)))
@@ -136,9 +138,9 @@ class DQN(GreedyPolicy, Learner):
         return functional.mse_loss(values.gather(1, now["actions"][:, None]).squeeze(1), targets)
 
     @torch.inference_mode()
-    def _stored_form(self, questions: Questions) -> Questions:
+    def _stored_form(self, observations: ObservationBatch) -> ObservationBatch:
         if not self.network.frozen:
-            return questions
-        inputs = self.tensors(self.inputs(questions))
+            return observations
+        inputs = self.tensors(self.inputs(observations))
         encoded = self.network.encode(inputs["frames"], inputs["features"]).cpu().numpy()
-        return questions._replace(frames=None, features=encoded)
+        return observations._replace(frames=None, features=encoded)

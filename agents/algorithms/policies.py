@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from orebound.agents.algorithms import maths
 from orebound.agents.algorithms.maths import Floats
 from orebound.wrappers.drawing import draw
-from orebound.wrappers.programs import Policy, Questions
+from orebound.wrappers.programs import ObservationBatch, Policy
 
 Batch = dict[str, Tensor]
 INPUTS = ("frames", "features", "masks", "states")
@@ -29,25 +29,25 @@ class NetworkPolicy(Policy):
         self.state_size: int = getattr(network, "state_size", 0)
         self.device = next(network.parameters()).device
 
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        log_probabilities, _ = self.assess(questions)
-        return self.choose(questions, log_probabilities).tolist()
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        log_probabilities, _ = self.assess(observations)
+        return self.choose(observations, log_probabilities).tolist()
 
-    def inputs(self, questions: Questions) -> dict[str, np.ndarray | None]:
+    def inputs(self, observations: ObservationBatch) -> dict[str, np.ndarray | None]:
         """The INPUTS: all that the network's answer depends on."""
         states = None
         if self.state_size:
             blank = np.zeros(self.state_size, np.float32)
-            states = np.array([player.states.get(self, blank) for player in questions.players])
-        _, frames, features, masks = questions
+            states = np.array([player.states.get(self, blank) for player in observations.players])
+        _, frames, features, masks = observations
         return {"frames": frames, "features": features, "masks": masks, "states": states}
 
     @torch.inference_mode()
-    def assess(self, questions: Questions) -> tuple[Floats, Floats]:
+    def assess(self, observations: ObservationBatch) -> tuple[Floats, Floats]:
         """The log-probability of each action, and the value. It moves the players' states on."""
-        log_probabilities, values, *states = self.evaluate(self.tensors(self.inputs(questions)))
+        log_probabilities, values, *states = self.evaluate(self.tensors(self.inputs(observations)))
         if states:
-            for player, state in zip(questions.players, states[0].cpu().numpy()):
+            for player, state in zip(observations.players, states[0].cpu().numpy()):
                 player.states[self] = state
         return log_probabilities.cpu().numpy(), values.cpu().numpy()
 
@@ -57,8 +57,10 @@ class NetworkPolicy(Policy):
         logits, *others = self.network(batch.get("frames"), batch.get("features"), *memory)
         return maths.log_probabilities(logits, batch.get("masks")), *others
 
-    def choose(self, questions: Questions, log_probabilities: Floats) -> NDArray[np.int64]:
-        return draw(np.exp(log_probabilities), questions)
+    def choose(
+        self, observations: ObservationBatch, log_probabilities: Floats
+    ) -> NDArray[np.int64]:
+        return draw(np.exp(log_probabilities), observations)
 
     def tensors(self, columns: Mapping[str, np.ndarray | None]) -> Batch:
         return {

@@ -15,7 +15,7 @@ from orebound.agents.settings import Count, Fraction, NonNegative, Positive
 from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Features, Frames, Questions
+from orebound.wrappers.programs import Features, Frames, ObservationBatch
 from orebound.wrappers.rewards import Score, task_score
 
 _METRICS = ("policy_loss", "value_loss", "entropy", "kl", "clip_fraction")
@@ -74,13 +74,13 @@ class PPO(Learner):
         self._final_features = final_features
         self._mirror_image = mirror_image
 
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        inputs = self.inputs(questions)  # with the states as they are before the decision
-        log_probabilities, values = self.assess(questions)
-        actions = self.choose(questions, log_probabilities)
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        inputs = self.inputs(observations)  # with the states as they are before the decision
+        log_probabilities, values = self.assess(observations)
+        actions = self.choose(observations, log_probabilities)
         chosen = log_probabilities[np.arange(len(actions)), actions]
         self.buffer.add(
-            questions.players, **inputs, actions=actions, log_probabilities=chosen, values=values
+            observations.players, **inputs, actions=actions, log_probabilities=chosen, values=values
         )
         return actions.tolist()
 
@@ -92,7 +92,7 @@ class PPO(Learner):
             features = self.buffer.rows(np.array([slot]), "features").get("features")
             if self._final_features:
                 features = self._final_features(player)[None]
-            final = Questions([player], look()[None] if self.sees else None, features, None)
+            final = ObservationBatch([player], look()[None] if self.sees else None, features, None)
             value = self.assess(final)[1].item()
         self.buffer["final_values"][slot] = value
         self.buffer.end(player)

@@ -15,7 +15,7 @@ from orebound.golem.rules import FATAL, allowed_actions
 from orebound.wrappers.golem.targets import match_of
 from orebound.wrappers.golem.window import state_key, with_bonuses
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Ask, Frames, Policy, Questions, Steps
+from orebound.wrappers.programs import Ask, Frames, ObservationBatch, Policy, Steps
 
 # How often exploring picks among the best actions, the positive too, all but the worst, or all.
 CHANCES, FLOORS = (0.65, 0.23, 0.03, 0.09), (np.inf, 1e-9, -500, -np.inf)
@@ -97,8 +97,8 @@ class TwoTables(Policy):
         while True:
             yield from match.step((yield Ask(self)))
 
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        return [self._choose(player) for player in questions.players]
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        return [self._choose(player) for player in observations.players]
 
     def value(self, current: ValueTable, state: str, action: int) -> float:
         now, before = current.value(state, action), self.previous.table.value(state, action)

@@ -32,7 +32,7 @@ JOURNALS = Path("logs")
 
 
 @dataclass(frozen=True)
-class Trial:
+class EvaluationConfig:
     task: Task
     episodes: int
     seed: int = 0
@@ -85,7 +85,7 @@ def summarise(episodes: Sequence[EpisodeResult]) -> dict[str, Any]:
 
 def evaluate(
     agent: Agent,
-    trial: Trial,
+    evaluation: EvaluationConfig,
     progress: Callable[[float], None] = lambda share: None,
     seconds: float = math.inf,
 ) -> dict[str, Any]:
@@ -93,37 +93,37 @@ def evaluate(
     cluster, deadline = join_cluster(), monotonic() + seconds
     agent.networks.to(cluster.device)
     # The competition's manager hands every game the same list of worlds, whatever our seeds.
-    managed = trial.backend == "minerl" and read_settings().managed
-    one_game = managed or (trial.backend == "minerl" and trial.one_game)
+    managed = evaluation.backend == "minerl" and read_settings().managed
+    one_game = managed or (evaluation.backend == "minerl" and evaluation.one_game)
     if one_game and cluster.size > 1:
         raise OreboundError("the competition allows evaluation one game: run it in one process")
-    seeds = evaluation_seeds(trial.seed, trial.episodes)[cluster.rank :: cluster.size]
-    journal = Journal(agent, trial, seeds, kept=trial.backend == "minerl" and not managed)
+    seeds = evaluation_seeds(evaluation.seed, evaluation.episodes)[cluster.rank :: cluster.size]
+    journal = Journal(agent, evaluation, seeds, kept=evaluation.backend == "minerl" and not managed)
     played = {each.seed for each in journal.episodes}
     if todo := [seed for seed in seeds if seed not in played]:
         count = 1 if one_game else min(agent.most_worlds, len(todo))
-        with open_worlds(trial.task, count, trial.backend) as backend:
+        with open_worlds(evaluation.task, count, evaluation.backend) as backend:
             for episode in Runner(backend, partial(_until, deadline, agent.program()), todo).play():
                 if monotonic() >= deadline:
                     break
                 journal.add(episode)
                 progress(len(journal.episodes) / len(seeds))
     episodes = sorted(cluster.gather(journal.episodes), key=lambda each: each.seed)
-    if len(episodes) < trial.episodes:
+    if len(episodes) < evaluation.episodes:
         raise OutOfTime
     journal.close()
     summary = summarise(episodes)
-    if not original_of(trial.task):
-        summary["arena"] = trial.task.as_dict()
-        if trial.task.winnable:
+    if not original_of(evaluation.task):
+        summary["arena"] = evaluation.task.as_dict()
+        if evaluation.task.winnable:
             summary["success_rate"] = summary["endings"]["won"] / summary["episodes"]
     return {
-        "task": label_of(trial.task),
-        "backend": trial.backend,
-        "rules_version": rules_version(trial.backend),
-        "standard_rules": has_standard_rules(trial.task),
-        "world": trial.task.world.save and str(trial.task.world.save),
-        "seed": trial.seed,
+        "task": label_of(evaluation.task),
+        "backend": evaluation.backend,
+        "rules_version": rules_version(evaluation.backend),
+        "standard_rules": has_standard_rules(evaluation.task),
+        "world": evaluation.task.world.save and str(evaluation.task.world.save),
+        "seed": evaluation.seed,
         "recipe": agent.recipe_name,
         "training": agent.provenance(),
         "teachers": had_teachers(agent),
@@ -141,8 +141,10 @@ def _until(deadline: float, program: Program, player: Player) -> Steps:
 class Journal:
     """An episode of the real game takes minutes, so its result is kept until the rest are in."""
 
-    def __init__(self, agent: Agent, trial: Trial, seeds: range, kept: bool) -> None:
-        subject = repr((agent.settings, trial, seeds)).encode()
+    def __init__(
+        self, agent: Agent, evaluation: EvaluationConfig, seeds: range, kept: bool
+    ) -> None:
+        subject = repr((agent.settings, evaluation, seeds)).encode()
         digest = hashlib.sha256(subject + safetensors.torch.save(agent.weights())).hexdigest()
         self.path = JOURNALS / f"evaluation-{digest[:16]}.json"
         self.episodes: list[EpisodeResult] = []

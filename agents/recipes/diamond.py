@@ -24,7 +24,7 @@ from orebound.agents.networks.pointer import PointerNetwork
 from orebound.agents.recipes.recipe import TICKS_PER_RECORDING, Recipe, Stage, Training
 from orebound.agents.settings import Count, Positive
 from orebound.backend import TRAITS, Backend
-from orebound.data_processing import hindsight
+from orebound.data_processing import labelling
 from orebound.wrappers.diamond import hierarchy, mining, woodcutting
 from orebound.wrappers.diamond.hierarchy import OPTION_NAMES, OPTIONS
 from orebound.wrappers.diamond.pointing import CELL_CLASSES, CELLS, HEADINGS
@@ -148,12 +148,12 @@ def _demonstrated(training: Training) -> dict[str, list[tuple[Any, ...]]]:
     taught = _taught(training)
     ticks_per_recording = TICKS_PER_RECORDING if taught else 60_000
     for run in training.demonstrations("diamond", ticks_per_recording, video=not taught):
-        timeline = hindsight.Timeline(run)
-        for choice in hindsight.meta_choices(timeline):
+        timeline = labelling.Timeline(run)
+        for choice in labelling.meta_choices(timeline):
             rows["meta"].append((choice.action, choice.features))
         if taught:
             continue
-        readers = {"chop": hindsight.chop_choices, "mine": hindsight.mine_choices}
+        readers = {"chop": labelling.chop_choices, "mine": labelling.mine_choices}
         chosen = {
             each.tick: (name, each) for name, read in readers.items() for each in read(timeline)
         }

@@ -16,7 +16,7 @@ from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
 from orebound.wrappers.golem.reference import Reference
 from orebound.wrappers.golem.targets import PLANES, explore
-from orebound.wrappers.programs import Program, Questions
+from orebound.wrappers.programs import ObservationBatch, Program
 
 STEPS = 360_000
 DAGGER = DaggerSettings(memory=30_000, replays=1.5, minibatch=64, learning_rate=4e-3)
@@ -58,7 +58,9 @@ class TileScorer(nn.Module):
 class BestTarget(NetworkPolicy):
     """One sampled slip would be fatal, so the finished agent takes its best score."""
 
-    def choose(self, questions: Questions, log_probabilities: Floats) -> NDArray[np.int64]:
+    def choose(
+        self, observations: ObservationBatch, log_probabilities: Floats
+    ) -> NDArray[np.int64]:
         return log_probabilities.argmax(axis=1)
 
 

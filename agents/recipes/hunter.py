@@ -22,7 +22,7 @@ from orebound.agents.settings import Count, NonNegative
 from orebound.tasks.episodes.features import FeatureEncoder
 from orebound.tasks.task import Task
 from orebound.wrappers import zombies
-from orebound.wrappers.programs import Program, Questions
+from orebound.wrappers.programs import ObservationBatch, Program
 from orebound.wrappers.teaching import Advice, Teacher
 
 CONVOLUTIONS = ((16, 6, 3), (32, 4, 2), (32, 3, 2))
@@ -69,9 +69,11 @@ class PrivilegedTeacher(Teacher):
     def __init__(self, network: nn.Module) -> None:
         self._policy = NetworkPolicy(network)
 
-    def advise(self, questions: Questions) -> Advice:
-        features = np.array([zombies.privileged_features(player) for player in questions.players])
-        told = questions._replace(frames=None, features=features)
+    def advise(self, observations: ObservationBatch) -> Advice:
+        features = np.array(
+            [zombies.privileged_features(player) for player in observations.players]
+        )
+        told = observations._replace(frames=None, features=features)
         return Advice(np.exp(self._policy.assess(told)[0]))
 
 

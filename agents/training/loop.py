@@ -24,8 +24,8 @@ from orebound.agents.settings import validated
 from orebound.agents.storage import reading
 from orebound.agents.training import replacement
 from orebound.agents.training.demonstrations import affordable_recordings, read_or_record
-from orebound.agents.training.logbook import Logbook
-from orebound.agents.training.runs import CHECKPOINT, DEMONSTRATIONS, Plan, RunFolder
+from orebound.agents.training.logger import Logger
+from orebound.agents.training.runs import CHECKPOINT, DEMONSTRATIONS, RunConfig, RunFolder
 from orebound.agents.worlds import open_worlds, require_backend, rules_version
 from orebound.backend import Backend, Ending
 from orebound.data_processing.run import Run
@@ -67,19 +67,19 @@ class Session:
     on_round: Callable[[Status], None] = lambda status: None  # called on the leading rank
 
 
-def train(plan: Plan, folder: Path, session: Session) -> "Training":
+def train(config: RunConfig, folder: Path, session: Session) -> "Training":
     """Start or resume a run. However this ends, what was learned is saved as a usable agent."""
-    validated(plan)
-    require_backend(plan.backend)
+    validated(config)
+    require_backend(config.backend)
     home = RunFolder(folder)
-    training = Training(join_cluster().from_leader(plan), home, session)
+    training = Training(join_cluster().from_leader(config), home, session)
     if not training.cluster.leads:
         training.run_stages()
         return training
     with home.locked():
         replacement.settle(home)
         training.open_folder(home)
-        with closing(Logbook(training.path)) as training.logbook:
+        with closing(Logger(training.path)) as training.logger:
             try:
                 training.run_stages()
             finally:
@@ -91,20 +91,22 @@ def train(plan: Plan, folder: Path, session: Session) -> "Training":
 class Training:
     """A run in progress. `recipes.recipe.Training` says what its stages may ask of it."""
 
-    logbook: Logbook  # on the leading rank only
+    logger: Logger  # on the leading rank only
 
-    def __init__(self, plan: Plan, folder: RunFolder, session: Session) -> None:
+    def __init__(self, config: RunConfig, folder: RunFolder, session: Session) -> None:
         self._started = time.monotonic()
-        self.plan, self.folder, self.session = plan, folder, session
-        self.steps, self.seed, self.init = plan.steps, plan.seed, plan.init
-        self.backend = plan.backend
+        self.config, self.folder, self.session = config, folder, session
+        self.steps, self.seed, self.init = config.steps, config.seed, config.init
+        self.backend = config.backend
         self.cluster = join_cluster()
-        torch.manual_seed(plan.seed)
-        origin = Origin(plan.backend, rules_version(plan.backend), plan.seed, self.cluster.size)
-        self.agent = Agent(
-            plan.task, plan.recipe, plan.settings, replace(origin, budget=plan.steps)
+        torch.manual_seed(config.seed)
+        origin = Origin(
+            config.backend, rules_version(config.backend), config.seed, self.cluster.size
         )
-        self.task, self.settings = self.agent.task, plan.settings
+        self.agent = Agent(
+            config.task, config.recipe, config.settings, replace(origin, budget=config.steps)
+        )
+        self.task, self.settings = self.agent.task, config.settings
         self.networks = self.agent.networks.to(self.cluster.device)
         self.recent: deque[EpisodeResult] = deque(maxlen=RECENT_EPISODES)
         self._spent: dict[str, int] = {}  # by stage
@@ -132,26 +134,29 @@ class Training:
         ticks_per_recording: int = TICKS_PER_RECORDING,
         video: bool = False,
     ) -> Iterator[Run]:
-        episodes = affordable_recordings(self.plan.steps, self.session.seconds, ticks_per_recording)
+        episodes = affordable_recordings(
+            self.config.steps, self.session.seconds, ticks_per_recording
+        )
         own_folder = self.path / DEMONSTRATIONS
         sources: Counter[str] = Counter()
         for run in read_or_record(
-            self.session.data_root, own_folder, episodes, self.plan.seed, demonstrator, video
+            self.session.data_root, own_folder, episodes, self.config.seed, demonstrator, video
         ):
             sources[run.source] += 1
             self.agent.origin.demonstrations = dict(sources)
             yield run
 
     def worlds(self, count: int, task: Task | None = None) -> closing[Backend]:
-        return open_worlds(task or self.task, count, self.plan.backend)
+        return open_worlds(task or self.task, count, self.config.backend)
 
     def play(self, backend: Backend, program: Program, **learners: Learner) -> None:
         cluster, budget, stage = self.cluster, self._budget, self._stage.name
         self._adopt(learners)
-        seeds = training_seeds(self.plan.seed, cluster.rank, self.samples)
+        seeds = training_seeds(self.config.seed, cluster.rank, self.samples)
         runner = Runner(backend, program, seeds)
         per_round = min(
-            ROUND_TICKS[self.plan.backend] * cluster.size, math.ceil(self.plan.steps / MIN_ROUNDS)
+            ROUND_TICKS[self.config.backend] * cluster.size,
+            math.ceil(self.config.steps / MIN_ROUNDS),
         )
         self.recent.clear()
         while cluster.from_leader(self._elapsed() < self._deadline):
@@ -163,28 +168,28 @@ class Training:
             episodes = list(runner.play(portion(granted, cluster.rank, cluster.size)))
             episodes = cluster.gather(episodes)
             self.recent.extend(each for each in episodes if each.ending != Ending.FAULTED)
-            figures = {
+            metrics = {
                 f"{name}/{figure}": value
                 for name, learner in learners.items()
                 for figure, value in learner.learn(budget.spent / budget.limit).items()
             }
             self._under_way = True
             if cluster.leads:
-                self._report(stage, episodes, figures, granted / (time.monotonic() - began))
+                self._report(stage, episodes, metrics, granted / (time.monotonic() - began))
 
     def record(self, topic: str, metrics: Mapping[str, float], step: int) -> None:
-        self.logbook.figures(topic, metrics, step)
+        self.logger.metrics(topic, metrics, step)
 
     def open_folder(self, home: RunFolder) -> None:
-        plan, session = self.plan, self.session
-        if not session.restart and (run := replacement.run_to_resume(home, plan, session.beside)):
+        config, session = self.config, self.session
+        if not session.restart and (run := replacement.run_to_resume(home, config, session.beside)):
             self.folder = run
             self._resume()
         else:
-            if plan.init:
-                self._start_from(load_agent(plan.init))
+            if config.init:
+                self._start_from(load_agent(config.init))
             self.folder = replacement.make_room(home)
-            self.folder.begin(plan, session.restart)
+            self.folder.begin(config, session.restart)
         if self.path != home.path:
             log.info("Training in %s, while the agent in %s stays in use", self.path, home.path)
         self.save()
@@ -200,7 +205,7 @@ class Training:
         marks = list(accumulate((stage.share for stage in stages), initial=0))
         for stage, (start, end) in zip(stages, pairwise(mark / marks[-1] for mark in marks)):
             if stage.name not in self._done:
-                ticks = round(end * self.plan.steps) - round(start * self.plan.steps)
+                ticks = round(end * self.config.steps) - round(start * self.config.steps)
                 self._run_stage(stage, ticks, end)
                 self.cluster.share_weights(self.networks)
         self.agent.origin.finished = len(self._done) == len(stages)
@@ -225,7 +230,7 @@ class Training:
         """A stage that runs out of its part of the time makes way for the next, and stays to do."""
         self._stage, self._deadline = stage, end * self.session.seconds * USABLE_TIME
         self._budget = Budget(ticks, self._spent.get(stage.name, 0), self._note)
-        torch.manual_seed(next(training_seeds(self.plan.seed, self.cluster.rank, self.samples)))
+        torch.manual_seed(next(training_seeds(self.config.seed, self.cluster.rank, self.samples)))
         if self._budget.spent < ticks or (self.cluster.leads and not stage.share):
             stage.run(self)
         self._learners = {}
@@ -248,7 +253,7 @@ class Training:
         self._spent, checkpoint = self.folder.samples(), self.folder.checkpoint()
         with reading(self.path / CHECKPOINT):
             if checkpoint["version"] == 1:
-                checkpoint = checkpoint_from_version_1(checkpoint, self.plan.recipe)
+                checkpoint = checkpoint_from_version_1(checkpoint, self.config.recipe)
             self.agent.load_state_dict(checkpoint)
             self._done, self._learner_states = checkpoint["done"], checkpoint["learners"]
             self.agent.origin = replace(
@@ -263,7 +268,7 @@ class Training:
             self.agent.load_state_dict(agent.state_dict())
         except (RuntimeError, OreboundError):
             raise OreboundError(
-                f"the networks of {self.plan.init}, a {agent.recipe_name} agent for "
+                f"the networks of {self.config.init}, a {agent.recipe_name} agent for "
                 f"{label_of(agent.task)}, do not fit this recipe"
             ) from None
         self.agent.origin.init = asdict(agent.origin) | {"teachers": had_teachers(agent)}
@@ -280,15 +285,15 @@ class Training:
             self.folder.note_samples(self._spent)
 
     def _report(
-        self, stage: str, episodes: list[EpisodeResult], figures: dict[str, float], speed: float
+        self, stage: str, episodes: list[EpisodeResult], metrics: dict[str, float], speed: float
     ) -> None:
         for episode in episodes:
-            self.logbook.episode(stage, episode, self.samples)
-        figures["ticks_per_second"] = speed
+            self.logger.episode(stage, episode, self.samples)
+        metrics["ticks_per_second"] = speed
         if episodes and self.recent:
-            figures["return"] = float(np.mean([each.reward for each in self.recent]))
-        self.logbook.figures(stage, figures, self.samples)
-        fraction = max(self.samples / self.plan.steps, self._elapsed() / self.session.seconds)
+            metrics["return"] = float(np.mean([each.reward for each in self.recent]))
+        self.logger.metrics(stage, metrics, self.samples)
+        fraction = max(self.samples / self.config.steps, self._elapsed() / self.session.seconds)
         self.session.on_round(Status(stage, self.samples, min(fraction, 1), list(self.recent)))
         if self._elapsed() - self._saved > CHECKPOINT_SECONDS:
             self.save()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from orebound.agents.agent import CARD, WEIGHTS
 from orebound.agents.storage import write_atomically
-from orebound.agents.training.runs import PLAN, RUN_FILES, STATE_FILES, Plan, RunFolder
+from orebound.agents.training.runs import CONFIG, RUN_FILES, STATE_FILES, RunConfig, RunFolder
 from orebound.errors import OreboundError
 
 log = logging.getLogger(__name__)
@@ -30,16 +30,16 @@ def in_use(home: RunFolder) -> RunFolder | None:
 
 def unfinished_runs(home: RunFolder) -> list[RunFolder]:
     """The folder's own run comes first, unless a restart has superseded it."""
-    runs = [run for run in (home, candidate_of(home)) if run.has(PLAN) and not run.is_finished]
+    runs = [run for run in (home, candidate_of(home)) if run.has(CONFIG) and not run.is_finished]
     return runs[::-1] if len(runs) > 1 and runs[1].is_restart else runs
 
 
-def run_to_resume(home: RunFolder, plan: Plan, or_start_beside: bool) -> RunFolder | None:
+def run_to_resume(home: RunFolder, config: RunConfig, or_start_beside: bool) -> RunFolder | None:
     """None if there is nothing to resume, and a new run may start."""
     obstacles = []
     for run in unfinished_runs(home):
         try:
-            run.require_resumable(plan)
+            run.require_resumable(config)
             return run
         except OreboundError as obstacle:
             if run.has_agent:
@@ -50,7 +50,7 @@ def run_to_resume(home: RunFolder, plan: Plan, or_start_beside: bool) -> RunFold
         if home.has_agent:
             log.info(f"Only a finished run of at least {home.ticks:,} ticks replaces the agent")
     elif obstacles or home.has_agent:
-        held = "a finished agent" if not obstacles and home.is_finished else f"no {PLAN}"
+        held = "a finished agent" if not obstacles and home.is_finished else f"no {CONFIG}"
         reason = obstacles[0] if obstacles else f"{home.path} holds {held}"
         raise OreboundError(
             f"{reason}; pick another folder, or start anew with --restart, which keeps the old "
@@ -75,7 +75,7 @@ def settle(home: RunFolder) -> Path | None:
     if home.has_agent and not new.is_restart and new.ticks < home.ticks:
         log.info(f"The new agent has {new.ticks:,} ticks, too few to replace one of {home.ticks:,}")
         return _set_aside(home, new)
-    if home.has_agent or new.has(PLAN):  # else its files have begun to move in
+    if home.has_agent or new.has(CONFIG):  # else its files have begun to move in
         log.info("The earlier agent is now in %s", _set_aside(home, home))
     _move(RUN_FILES, new.path, home.path)
     write_atomically(home.path / WEIGHTS, (new.path / WEIGHTS).read_bytes())

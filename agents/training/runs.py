@@ -1,4 +1,4 @@
-"""A run's folder: its plan, its count of samples, its checkpoint and its agent."""
+"""A run's folder: its config, its count of samples, its checkpoint and its agent."""
 
 import io
 import platform
@@ -31,15 +31,23 @@ from orebound.tasks.files import load_task, reference_of
 from orebound.tasks.task import Task
 from orebound.wrappers.seeds import check_seed
 
-PLAN, SAMPLES, CHECKPOINT = "run.json", "samples.json", "checkpoint.pt"
+CONFIG, SAMPLES, CHECKPOINT = "run.json", "samples.json", "checkpoint.pt"
 EPISODES, CURVES, DEMONSTRATIONS = "episodes.csv", "tensorboard", "demonstrations"
-RUN_FILES = [PLAN, SAMPLES, CHECKPOINT, DEMONSTRATIONS, CURVES, EPISODES, MEMORY]  # the plan first
-STATE_FILES = [PLAN, SAMPLES, CHECKPOINT, WEIGHTS]
+RUN_FILES = [
+    CONFIG,
+    SAMPLES,
+    CHECKPOINT,
+    DEMONSTRATIONS,
+    CURVES,
+    EPISODES,
+    MEMORY,
+]  # the config first
+STATE_FILES = [CONFIG, SAMPLES, CHECKPOINT, WEIGHTS]
 _LIBRARIES = ("torch", "numpy", "numba", "pytorch-lightning")
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunConfig:
     """All that must stay the same when a run is resumed."""
 
     task: Any  # a `Task.reference`
@@ -55,7 +63,7 @@ class Plan:
         backend_name(self.backend)
 
     @classmethod
-    def default(cls, task: Task, steps: int, recipe: str | None = None) -> "Plan":
+    def default(cls, task: Task, steps: int, recipe: str | None = None) -> "RunConfig":
         """A recipe with a smaller budget of its own keeps to that."""
         recipe = recipe or recipe_names(task)[0]
         found = find_recipe(task, recipe)
@@ -94,7 +102,7 @@ class RunFolder:
     def is_restart(self) -> bool:
         """Whether the user asked for this run to replace an agent, however well trained."""
         with suppress(OreboundError):
-            return read_json(self.path / PLAN, "run").get("restart") is True
+            return read_json(self.path / CONFIG, "run").get("restart") is True
         return False
 
     @property
@@ -105,35 +113,35 @@ class RunFolder:
             origin, ticks = origin["init"], ticks + origin["samples"]
         return ticks
 
-    def plan(self) -> Plan:
-        with reading(self.path / PLAN):
-            plan = read_json(self.path / PLAN, "run")["plan"]
-            task = load_task(plan["task"])
-            plan["task"] = reference_of(task)  # with any keys that are new since it was stored
-            defaults = find_recipe(task, plan["recipe"]).settings
-            settings = validated(defaults, plan["settings"])
-            return replace(validated(Plan(None, "", None, 1), plan), settings=settings)
+    def config(self) -> RunConfig:
+        with reading(self.path / CONFIG):
+            config = read_json(self.path / CONFIG, "run")["plan"]
+            task = load_task(config["task"])
+            config["task"] = reference_of(task)  # with any keys that are new since it was stored
+            defaults = find_recipe(task, config["recipe"]).settings
+            settings = validated(defaults, config["settings"])
+            return replace(validated(RunConfig(None, "", None, 1), config), settings=settings)
 
-    def begin(self, plan: Plan, restart: bool) -> None:
+    def begin(self, config: RunConfig, restart: bool) -> None:
         versions = {name: version(name) for name in _LIBRARIES}
         versions |= {"python": platform.python_version(), "platform": platform.platform()}
-        content = {"plan": asdict(plan), "restart": restart, "versions": versions}
+        content = {"plan": asdict(config), "restart": restart, "versions": versions}
         self.path.mkdir(exist_ok=True)
-        write_json(self.path / PLAN, "run", content)
+        write_json(self.path / CONFIG, "run", content)
         self.note_samples({})
 
-    def require_resumable(self, plan: Plan) -> None:
+    def require_resumable(self, config: RunConfig) -> None:
         """Resuming overwrites the agent, so all the files must be whole and tell one story."""
-        if change := next(differences(asdict(self.plan()), asdict(plan)), None):
+        if change := next(differences(asdict(self.config()), asdict(config)), None):
             raise OreboundError(f"the unfinished run in {self.path} has {change}")
         counted, checkpoint = sum(self.samples().values()), self.checkpoint()
         with reading(self.path / CHECKPOINT):
             saved = validated(Origin(), checkpoint["origin"])
         agent = self._origin() if self.has_agent else saved
         terms = {(each.seed, each.budget, each.backend) for each in (saved, agent)}
-        if terms != {(plan.seed, plan.steps, plan.backend)} or agent.samples > saved.samples:
+        if terms != {(config.seed, config.steps, config.backend)} or agent.samples > saved.samples:
             raise OreboundError(f"{self.path / CHECKPOINT} is not the latest of this run and agent")
-        if not saved.samples <= counted <= plan.steps:
+        if not saved.samples <= counted <= config.steps:
             raise OreboundError(f"{self.path / SAMPLES} does not fit the run's {CHECKPOINT}")
 
     def samples(self) -> dict[str, int]:

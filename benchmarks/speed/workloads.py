@@ -19,7 +19,7 @@ from orebound.sim.backend import Simulator
 from orebound.tasks.files import load_task
 from orebound.wrappers import craftrl
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Policy, Questions, Steps, choose_macros
+from orebound.wrappers.programs import ObservationBatch, Policy, Steps, choose_macros
 from orebound.wrappers.runner import Runner
 
 FOREST, DIAMOND = "orebound/Treechop-v0", "orebound/ObtainDiamond-v0"
@@ -71,8 +71,8 @@ class RandomChooser(Policy):
     def __init__(self) -> None:
         self._random = np.random.default_rng(0)
 
-    def __call__(self, questions: Questions) -> list[int]:
-        return self._random.integers(len(craftrl.MACROS), size=len(questions.players)).tolist()
+    def __call__(self, observations: ObservationBatch) -> list[int]:
+        return self._random.integers(len(craftrl.MACROS), size=len(observations.players)).tolist()
 
 
 def macro_runner(threads: int, worlds: int = BATCH, repeats: int = 1) -> Runner:

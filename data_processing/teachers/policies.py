@@ -15,7 +15,7 @@ from orebound.wrappers.diamond.hierarchy import OPTIONS, hierarchy
 from orebound.wrappers.diamond.pointing import CELLS
 from orebound.wrappers.options import META, Option, option_names
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Questions, Steps
+from orebound.wrappers.programs import ObservationBatch, Steps
 from orebound.wrappers.teaching import Advice, Teacher
 
 # Each kernel raises the scores of the actions it would take. With it go the widths that it assumes.
@@ -31,10 +31,10 @@ class FrameTeacher(Teacher):
     def __init__(self, simulator: Simulator, name: str) -> None:
         self.worlds, self.name = simulator.worlds, name
 
-    def advise(self, questions: Questions) -> Advice:
+    def advise(self, observations: ObservationBatch) -> Advice:
         kernel, width, actions = _KERNELS[self.name]
-        indices = _worlds_of(questions, len(self.worlds))
-        features = np.ascontiguousarray(questions.features, np.float32)
+        indices = _worlds_of(observations, len(self.worlds))
+        features = np.ascontiguousarray(observations.features, np.float32)
         if features.shape != (len(indices), width):
             raise OreboundError(
                 f"the {self.name} teacher needs {width} features for each of {len(indices)} "
@@ -53,18 +53,18 @@ class Planner(Teacher):
     def __init__(self, simulator: Simulator, options: Sequence[Option]) -> None:
         self.worlds, self.names = simulator.worlds, option_names(options)
 
-    def advise(self, questions: Questions) -> Advice:
-        heights = self.worlds["player"]["y"][_worlds_of(questions, len(self.worlds))]
-        odds = map(option_odds, questions.players, heights)
+    def advise(self, observations: ObservationBatch) -> Advice:
+        heights = self.worlds["player"]["y"][_worlds_of(observations, len(self.worlds))]
+        odds = map(option_odds, observations.players, heights)
         weights = np.array([[each[name] for name in self.names] for each in odds], np.float32)
-        allowed = np.ones_like(weights) if questions.masks is None else questions.masks
+        allowed = np.ones_like(weights) if observations.masks is None else observations.masks
         weights *= allowed
         weights += allowed * ~weights.any(axis=1, keepdims=True)
         return Advice(weights / weights.sum(axis=1, keepdims=True))
 
 
-def _worlds_of(questions: Questions, count: int) -> NDArray[np.int64]:
-    worlds = [player.world for player in questions.players]
+def _worlds_of(observations: ObservationBatch, count: int) -> NDArray[np.int64]:
+    worlds = [player.world for player in observations.players]
     if not all(0 <= world < count for world in worlds):
         raise OreboundError(f"the teacher's simulator has {count} worlds; it was asked of {worlds}")
     return np.array(worlds, np.int64)

@@ -8,7 +8,7 @@ MAX_SIDE = 32
 DIRECTIONS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
 
-class Grid:
+class TileGrid:
     def __init__(self, rows: int, columns: int) -> None:
         self.rows, self.columns = self.shape = rows, columns
         self.tiles = range(rows * columns)
@@ -38,5 +38,5 @@ class Grid:
 
 
 @cache
-def grid_of(rows: int, columns: int) -> Grid:
-    return Grid(rows, columns)
+def grid_of(rows: int, columns: int) -> TileGrid:
+    return TileGrid(rows, columns)

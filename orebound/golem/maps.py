@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from orebound.errors import OreboundError
-from orebound.golem.grid import MAX_SIDE, Grid, grid_of
+from orebound.golem.grid import MAX_SIDE, TileGrid, grid_of
 from orebound.text_files import numbered_lines, read_text
 
 FLOOR, PIT, MONSTER, GOLD, START = LETTERS = "BPGTE"
@@ -25,7 +25,7 @@ class Map:
     name: str = "unnamed"
 
     @property
-    def grid(self) -> Grid:
+    def grid(self) -> TileGrid:
         return grid_of(self.rows, self.columns)
 
     @property

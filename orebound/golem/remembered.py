@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.golem.grid import Grid
+from orebound.golem.grid import TileGrid
 from orebound.golem.rules import FATAL, MARKS, STENCH, Percepts
 
 
 class RememberedMap:
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: TileGrid) -> None:
         self.grid = grid
         self.marks = bytearray(len(grid.tiles))
         self.visited: set[int] = set()  # stood on, and survived

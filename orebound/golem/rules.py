@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from orebound.golem.grid import DIRECTIONS, Grid
+from orebound.golem.grid import DIRECTIONS, TileGrid
 from orebound.golem.maps import Map
 
 ACTIONS = "lfrbLFRB"  # a move in each of the DIRECTIONS, then a swing in each
@@ -116,7 +116,7 @@ class Attempt:
         return "kill" if killed else "miss_known" if known else "miss_unknown"
 
 
-def allowed_actions(grid: Grid, percepts: Percepts) -> list[int]:
+def allowed_actions(grid: TileGrid, percepts: Percepts) -> list[int]:
     """None leads over the edge, and none is a move while a swing is due."""
     ways = [way for way, tile in enumerate(grid.ways[percepts.tile]) if tile is not None]
     return ([] if percepts.swing_due else ways) + [SWING + way for way in ways]

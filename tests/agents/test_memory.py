@@ -30,9 +30,9 @@ def recall(policy, player):
 
 
 class Oracle(Teacher):
-    def advise(self, questions):
-        cues = np.eye(2, dtype=np.float32)[[player.seed % 2 for player in questions.players]]
-        return Advice(np.where(questions.features[:, 1:], cues, np.float32(0.5)))
+    def advise(self, observations):
+        cues = np.eye(2, dtype=np.float32)[[player.seed % 2 for player in observations.players]]
+        return Advice(np.where(observations.features[:, 1:], cues, np.float32(0.5)))
 
 
 def ppo(network):

@@ -12,17 +12,17 @@ import pytest
 from toy import ToyBackend
 
 from orebound.agents import load_agent, worlds
-from orebound.agents.evaluation.scoring import Trial, evaluate
+from orebound.agents.evaluation.scoring import EvaluationConfig, evaluate
 from orebound.agents.training.loop import Session, Training, train
-from orebound.agents.training.runs import Plan, RunFolder
+from orebound.agents.training.runs import RunConfig, RunFolder
 from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.tasks.files import load_task
 
 TREECHOP = load_task("Treechop")
-_DEFAULT = Plan.default(TREECHOP, 3001)
+_DEFAULT = RunConfig.default(TREECHOP, 3001)
 _CHOP = replace(_DEFAULT.settings.chop, decisions=64, epochs=1)
-PLAN = replace(
+CONFIG = replace(
     _DEFAULT, backend="sim", settings=replace(_DEFAULT.settings, chop=_CHOP, chop_worlds=4)
 )
 
@@ -53,7 +53,7 @@ def weights(folder):
 
 def test_a_run_spends_its_budget_exactly_and_repeats_exactly(tmp_path, opened):
     for name, seed in ("a", 0), ("b", 0), ("c", 1):
-        train(replace(PLAN, seed=seed), tmp_path / name, Session())
+        train(replace(CONFIG, seed=seed), tmp_path / name, Session())
     assert [backend.ticks_played for backend in opened] == [3001] * 3
     assert weights(tmp_path / "a") == weights(tmp_path / "b") != weights(tmp_path / "c")
     origin = load_agent(tmp_path / "c").origin
@@ -64,12 +64,12 @@ def test_a_run_spends_its_budget_exactly_and_repeats_exactly(tmp_path, opened):
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), OreboundError("the game keeps failing")])
 def test_a_stopped_run_has_an_agent_and_resumes(tmp_path, opened, error):
     with pytest.raises(type(error)):
-        train(PLAN, tmp_path, fail_after(1500, error))
+        train(CONFIG, tmp_path, fail_after(1500, error))
     assert not load_agent(tmp_path).origin.finished
     assert RunFolder(tmp_path).checkpoint()["learners"]["chop/chop"]["optimizer"]["state"]
     with pytest.raises(OreboundError, match="seed 0, not 5"):
-        train(replace(PLAN, seed=5), tmp_path, Session())
-    train(PLAN, tmp_path, Session())
+        train(replace(CONFIG, seed=5), tmp_path, Session())
+    train(CONFIG, tmp_path, Session())
     assert sum(backend.ticks_played for backend in opened) == 3001
     assert load_agent(tmp_path).origin.finished
 
@@ -85,10 +85,10 @@ def test_a_full_disk_is_named_and_spoils_no_file(tmp_path, opened, monkeypatch):
                 disk.setattr("os.fsync", refuse)
 
         with pytest.raises(OreboundError, match=r"cannot write \S+: No space left"):
-            train(PLAN, tmp_path, Session(on_round=fill))
+            train(CONFIG, tmp_path, Session(on_round=fill))
     assert not list(tmp_path.glob("*.partial"))
     assert not load_agent(tmp_path).origin.finished
-    assert train(PLAN, tmp_path, Session()).agent.origin.finished
+    assert train(CONFIG, tmp_path, Session()).agent.origin.finished
     assert sum(backend.ticks_played for backend in opened) == 3001
 
 
@@ -101,34 +101,34 @@ def test_the_noted_count_is_never_behind_the_ticks_played(tmp_path, monkeypatch)
         return outcome
 
     monkeypatch.setattr(ToyBackend, "run", checked)
-    train(PLAN, tmp_path, Session())
+    train(CONFIG, tmp_path, Session())
 
 
 def test_the_time_limit_leaves_an_agent_and_a_run_to_resume(tmp_path, opened, monkeypatch):
     monkeypatch.setattr(
         Training, "_elapsed", lambda self: sum(each.ticks_played for each in opened)
     )
-    train(PLAN, tmp_path, Session(seconds=1000))
+    train(CONFIG, tmp_path, Session(seconds=1000))
     origin = load_agent(tmp_path).origin
     assert not origin.finished
     assert 900 < origin.samples <= 1000
-    assert train(PLAN, tmp_path, Session()).samples == 3001
+    assert train(CONFIG, tmp_path, Session()).samples == 3001
 
 
 def test_a_finished_agent_is_never_overwritten(tmp_path):
-    train(PLAN, tmp_path, Session())
+    train(CONFIG, tmp_path, Session())
     first = weights(tmp_path)
     with pytest.raises(OreboundError, match="finished agent"):
-        train(PLAN, tmp_path, Session())
+        train(CONFIG, tmp_path, Session())
     assert weights(tmp_path) == first
-    train(replace(PLAN, steps=1, seed=3, init=str(tmp_path)), tmp_path, Session(restart=True))
+    train(replace(CONFIG, steps=1, seed=3, init=str(tmp_path)), tmp_path, Session(restart=True))
     assert weights(tmp_path / "previous/1") == first == weights(tmp_path)
     assert load_agent(tmp_path).origin.init["samples"] == 3001
 
 
 def test_two_trainings_cannot_share_a_folder(tmp_path):
     with RunFolder(tmp_path).locked(), pytest.raises(OreboundError, match="another process"):
-        train(PLAN, tmp_path, Session())
+        train(CONFIG, tmp_path, Session())
 
 
 @pytest.mark.parametrize(
@@ -137,11 +137,11 @@ def test_two_trainings_cannot_share_a_folder(tmp_path):
 @pytest.mark.parametrize("damage", [lambda old: old[: len(old) // 2], lambda old: b"[1]"])
 def test_a_damaged_file_gets_one_line_and_is_left_alone(tmp_path, name, damage):
     with pytest.raises(KeyboardInterrupt):
-        train(PLAN, tmp_path, fail_after(1, KeyboardInterrupt))
+        train(CONFIG, tmp_path, fail_after(1, KeyboardInterrupt))
     damaged = damage((tmp_path / name).read_bytes())
     (tmp_path / name).write_bytes(damaged)
     with pytest.raises(OreboundError, match=rf"^cannot read \S+{name}: [^\n]+$"):
-        load_agent(tmp_path) if name.startswith("agent") else train(PLAN, tmp_path, Session())
+        load_agent(tmp_path) if name.startswith("agent") else train(CONFIG, tmp_path, Session())
     assert (tmp_path / name).read_bytes() == damaged
 
 
@@ -149,9 +149,9 @@ def files(folder):
     return {each: each.read_bytes() for each in folder.rglob("*") if each.is_file()}
 
 
-def stop_at(samples, folder, plan=PLAN):
+def stop_at(samples, folder, config=CONFIG):
     with pytest.raises(KeyboardInterrupt):
-        train(plan, folder, fail_after(samples, KeyboardInterrupt))
+        train(config, folder, fail_after(samples, KeyboardInterrupt))
 
 
 PARTS = ["run.json", "samples.json", "checkpoint.pt"]
@@ -164,7 +164,7 @@ def test_a_run_that_lacks_a_part_is_not_resumed(tmp_path, gone):
         (tmp_path / name).unlink()
     before = files(tmp_path)
     with pytest.raises(OreboundError, match=f"({'|'.join(gone)}).*--restart"):
-        train(PLAN, tmp_path, Session())
+        train(CONFIG, tmp_path, Session())
     assert files(tmp_path) == before
 
 
@@ -172,12 +172,12 @@ def test_a_run_that_lacks_a_part_is_not_resumed(tmp_path, gone):
 @pytest.mark.parametrize("source", ["earlier", "other"])
 def test_a_part_of_another_time_or_run_is_refused(tmp_path, name, source):
     stop_at(100, tmp_path / "earlier")
-    stop_at(3500, tmp_path / "other", replace(PLAN, steps=4000))
+    stop_at(3500, tmp_path / "other", replace(CONFIG, steps=4000))
     stop_at(1000, tmp_path / "run")
     shutil.copy(tmp_path / source / name, tmp_path / "run")
     before = files(tmp_path)
     with pytest.raises(OreboundError, match=name):
-        train(PLAN, tmp_path / "run", Session())
+        train(CONFIG, tmp_path / "run", Session())
     assert files(tmp_path) == before
 
 
@@ -187,25 +187,25 @@ def test_one_wrong_byte_in_a_checkpoints_weights_is_noticed(tmp_path):
     content[len(content) // 2] ^= 1
     (tmp_path / "checkpoint.pt").write_bytes(content)
     with pytest.raises(OreboundError, match=r"checkpoint.pt: it is damaged"):
-        train(PLAN, tmp_path, Session())
+        train(CONFIG, tmp_path, Session())
 
 
 def test_weights_that_lost_their_card_and_run_are_kept(tmp_path):
     (tmp_path / "agent.safetensors").write_bytes(b"precious")
-    train(replace(PLAN, steps=1), tmp_path, Session())
+    train(replace(CONFIG, steps=1), tmp_path, Session())
     assert weights(tmp_path / "previous/1") == b"precious"
 
 
 @pytest.fixture
 def agent(tmp_path):
-    return train(replace(PLAN, steps=1), tmp_path, Session()).agent
+    return train(replace(CONFIG, steps=1), tmp_path, Session()).agent
 
 
 def test_a_card_may_be_saved_by_any_editor_but_not_by_a_newer_version(tmp_path, agent):
     card = tmp_path / "agent.json"
     text = card.read_text()
     card.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert load_agent(tmp_path).settings == PLAN.settings
+    assert load_agent(tmp_path).settings == CONFIG.settings
     card.write_text(json.dumps(json.loads(text) | {"version": 3}))
     with pytest.raises(OreboundError, match="format version 3"):
         load_agent(tmp_path)
@@ -214,8 +214,8 @@ def test_a_card_may_be_saved_by_any_editor_but_not_by_a_newer_version(tmp_path, 
 def test_evaluation_resumes_and_counts_crashes_apart(tmp_path, agent, opened, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MINERL_TRAINING_MAX_INSTANCES", "2")
-    trial = Trial(TREECHOP, 7, seed=1, backend="minerl")
-    whole = evaluate(agent, trial)
+    evaluation = EvaluationConfig(TREECHOP, 7, seed=1, backend="minerl")
+    whole = evaluate(agent, evaluation)
     assert whole["seeds"] == list(range(1_000_000, 1_000_007))
     assert whole["stderr"] == pytest.approx(np.std(whole["returns"], ddof=1) / 7**0.5)
     assert opened[-1].num_worlds == 2
@@ -225,14 +225,14 @@ def test_evaluation_resumes_and_counts_crashes_apart(tmp_path, agent, opened, mo
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        evaluate(agent, trial, interrupt)
-    assert evaluate(agent, trial) == whole
+        evaluate(agent, evaluation, interrupt)
+    assert evaluate(agent, evaluation) == whole
     assert opened[-1].ticks_played == 3 * 200
 
     play = ToyBackend._play
     crashes = iter([Ending.FAULTED])
     monkeypatch.setattr(ToyBackend, "_play", lambda *each: next(crashes, None) or play(*each))
-    result = evaluate(agent, trial)
+    result = evaluate(agent, evaluation)
     assert (result["crashed"], result["returns"]) == (1, whole["returns"][1:])
 
 

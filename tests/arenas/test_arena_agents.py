@@ -14,7 +14,7 @@ from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.networks import encoders
 from orebound.agents.settings import validated
 from orebound.agents.training.loop import Session, train
-from orebound.agents.training.runs import Plan
+from orebound.agents.training.runs import RunConfig
 from orebound.backends import open_backend
 from orebound.tasks.files import load_task, reference_of
 from orebound.utility.cli import main
@@ -70,8 +70,8 @@ def test_every_recipe_trains_saves_and_plays(tmp_path, monkeypatch, name, recipe
     frames_seen = []
     monkeypatch.setattr(encoders, "pretrained_resnet", lambda device: tiny_resnet)
     task = load_task(name, {"endings.steps": 8})
-    plan = Plan.default(task, 200 if name == "zombies" else 600, recipe)
-    settings = replace(plan.settings, worlds=2)
+    config = RunConfig.default(task, 200 if name == "zombies" else 600, recipe)
+    settings = replace(config.settings, worlds=2)
     for part, learner in vars(settings).items():
         soon = {"warm_up", "minibatch", "decisions"} & set(dir(learner))
         settings = replace(
@@ -81,21 +81,21 @@ def test_every_recipe_trains_saves_and_plays(tmp_path, monkeypatch, name, recipe
         convolutions = (4,) * (name != "zombies")
         network = replace(settings.network, hidden=(8,), convolutions=convolutions)
         settings = replace(settings, network=network)
-    training = train(replace(plan, settings=settings), tmp_path, Session())
+    training = train(replace(config, settings=settings), tmp_path, Session())
     assert sum(frames_seen) < 60  # once a state, however often it is replayed
     agent = load_agent(tmp_path)
     torch.manual_seed(0)
     untrained = Agent(reference_of(task), recipe, settings, agent.origin).weights()
     assert any(not torch.equal(each, untrained[key]) for key, each in agent.weights().items())
-    assert training.samples == plan.steps
+    assert training.samples == config.steps
     assert mean("steps", task, agent.program()) == 8
 
 
 def trained_and_untrained(folder, task, recipe, steps, **changes):
-    plan = Plan.default(task, steps, recipe)
-    settings = validated(plan.settings, changes)
-    trained = train(replace(plan, settings=settings), folder, Session()).agent
-    torch.manual_seed(plan.seed)
+    config = RunConfig.default(task, steps, recipe)
+    settings = validated(config.settings, changes)
+    trained = train(replace(config, settings=settings), folder, Session()).agent
+    torch.manual_seed(config.seed)
     return trained, Agent(reference_of(task), recipe, settings, trained.origin)
 
 

@@ -1,7 +1,7 @@
 import pytest
 from made_runs import DIAMOND, arrays, save
 
-from orebound.data_processing import hindsight
+from orebound.data_processing import labelling
 from orebound.data_processing.dataset import Dataset
 from orebound.data_processing.reader import read_run
 from orebound.errors import OreboundError
@@ -108,5 +108,5 @@ def test_check_reports_lost_key_presses_and_training_copies_none(tmp_path, capsy
     report = capsys.readouterr().out
     assert (f"{RUN} seems to have lost key presses: for 1,000 ticks" in report) == bool(lost)
     assert run.lost_keys().sum() == lost
-    copied = [each.tick for each in hindsight.chop_choices(hindsight.Timeline(run))]
+    copied = [each.tick for each in labelling.chop_choices(labelling.Timeline(run))]
     assert copied and not run.lost_keys()[copied].any()

@@ -7,7 +7,7 @@ import pytest
 from made_runs import DIAMOND
 
 from orebound.agents.training.loop import Session, train
-from orebound.agents.training.runs import Plan
+from orebound.agents.training.runs import RunConfig
 from orebound.data_processing.dataset import Dataset
 from orebound.data_processing.demonstrations import record_demonstrations
 from orebound.data_processing.reader import read_run
@@ -93,12 +93,12 @@ def test_training_from_frames_goes_on_without_a_damaged_video(best, tmp_path, ca
     data = tmp_path / "data"
     cut = shutil.copytree(best.folder, data / "cut") / "recording.mp4"
     cut.write_bytes(cut.read_bytes()[:5000])
-    plan = Plan.default(load_task("ObtainDiamond"), 300, "diamond")
-    plan = replace(plan, settings=replace(plan.settings, ground_truth=False))
+    config = RunConfig.default(load_task("ObtainDiamond"), 300, "diamond")
+    config = replace(config, settings=replace(config.settings, ground_truth=False))
     with pytest.raises(OreboundError, match=r"none is usable; 'cut'.*recording\.mp4"):
-        train(plan, tmp_path / "none", Session(data))
+        train(config, tmp_path / "none", Session(data))
     caplog.clear()
     shutil.copytree(best.folder, data / "whole")
-    origin = train(plan, tmp_path / "run", Session(data)).agent.origin
+    origin = train(config, tmp_path / "run", Session(data)).agent.origin
     assert (origin.finished, origin.demonstrations) == (True, {"scripted": 1})
     assert f"Skipped {str(cut.parent)!r}" in caplog.text

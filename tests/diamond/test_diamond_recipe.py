@@ -14,8 +14,8 @@ from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.networks.pointer import PointerNetwork
 from orebound.agents.recipes import diamond
 from orebound.agents.training.loop import Session, train
-from orebound.agents.training.runs import Plan
-from orebound.data_processing import hindsight
+from orebound.agents.training.runs import RunConfig
+from orebound.data_processing import labelling
 from orebound.data_processing.run import Run
 from orebound.data_processing.teachers.policies import teachers
 from orebound.errors import OreboundError
@@ -26,7 +26,7 @@ from orebound.wrappers.diamond import hierarchy
 from orebound.wrappers.diamond.pointing import CELL_CLASSES, CELLS, GRID
 from orebound.wrappers.options import Option
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Ask, Questions
+from orebound.wrappers.programs import Ask, ObservationBatch
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import evaluation_seeds
 from orebound.wrappers.teaching import Advice, Teacher
@@ -47,8 +47,8 @@ def test_the_shipped_agent_reaches_the_iron_pickaxe():
 class Spot(Teacher):
     """Points at the one bright cell of the frame."""
 
-    def advise(self, questions):
-        bright = questions.frames[:, 2::4, 2::4, 0].reshape(-1, CELLS) == 255
+    def advise(self, observations):
+        bright = observations.frames[:, 2::4, 2::4, 0].reshape(-1, CELLS) == 255
         return Advice(np.pad(bright, ((0, 0), (0, 2))).astype(np.float32), bright.astype(np.uint8))
 
 
@@ -56,23 +56,23 @@ def test_dagger_teaches_the_pointer_to_point():
     torch.manual_seed(0)
     rng, players = np.random.default_rng(0), [Player(DIAMOND, n, n, None) for n in range(32)]
 
-    def questions():
+    def observations():
         frames, cells = (
             rng.integers(60, 120, (32, 64, 64, 3), np.uint8),
             rng.integers(CELLS, size=32),
         )
         for frame, (row, column) in zip(frames, zip(*divmod(cells, GRID))):
             frame[4 * row : 4 * row + 4, 4 * column : 4 * column + 4, 0] = 255
-        return Questions(players, frames, np.zeros((32, 1), np.float32), None), cells
+        return ObservationBatch(players, frames, np.zeros((32, 1), np.float32), None), cells
 
     student = DecisivePolicy(PointerNetwork(1, 0, 2, CELL_CLASSES), 3, CELLS)
     learner = Dagger(
         student, Spot(), DaggerSettings(memory=500, minibatch=32, replays=2), join_cluster()
     )
-    asked, cells = questions()
+    asked, cells = observations()
     assert np.mean(student(asked) == cells) < 0.2
     for turn in range(40):
-        learner(questions()[0])
+        learner(observations()[0])
         learner.learn(turn / 40)
     assert np.mean(student(asked) == cells) > 0.9
 
@@ -107,7 +107,7 @@ def demonstration():
 @pytest.mark.parametrize("name", ["chop", "mine"])
 def test_hindsight_recovers_the_frame_policies_choices(demonstration, name):
     run, chosen = demonstration
-    found = list(getattr(hindsight, f"{name}_choices")(hindsight.Timeline(run)))
+    found = list(getattr(labelling, f"{name}_choices")(labelling.Timeline(run)))
     right = sum(chosen[name].get(each.tick) == each.action for each in found)
     assert right > 0.7 * len(found) and right > 0.6 * len(chosen[name])
 
@@ -122,7 +122,7 @@ def test_hindsight_finds_every_craft_and_ignores_failed_ones(demonstration):
 
     found = names(
         each.action
-        for each in hindsight.meta_choices(hindsight.Timeline(replace(run, actions=actions)))
+        for each in labelling.meta_choices(labelling.Timeline(replace(run, actions=actions)))
     )
     made = partial(filter, hierarchy.MADE.__contains__)
     assert list(made(found)) == list(made(names(chosen["meta"].values())))
@@ -130,9 +130,9 @@ def test_hindsight_finds_every_craft_and_ignores_failed_ones(demonstration):
 
 
 def test_without_ground_truth_every_network_is_cloned(tmp_path):
-    plan = Plan.default(DIAMOND, 6000, "diamond")
-    settings = replace(plan.settings, ground_truth=False, frame_cloning=CloningSettings(40, 32))
-    training = train(replace(plan, settings=settings), tmp_path, Session(tmp_path / "none"))
+    config = RunConfig.default(DIAMOND, 6000, "diamond")
+    settings = replace(config.settings, ground_truth=False, frame_cloning=CloningSettings(40, 32))
+    training = train(replace(config, settings=settings), tmp_path, Session(tmp_path / "none"))
     assert training.agent.origin.demonstrations == {"scripted": 1}
     assert (training.agent.origin.finished, training.samples) == (True, 6000)
     demonstrated = diamond._demonstrated(training)
@@ -140,7 +140,9 @@ def test_without_ground_truth_every_network_is_cloned(tmp_path):
         actions, features, frames, _ = Examples(*map(np.array, zip(*demonstrated[name])))
         before, after = (
             -NetworkPolicy(network)
-            .assess(Questions([], frames, features, None))[0][np.arange(len(actions)), actions]
+            .assess(ObservationBatch([], frames, features, None))[0][
+                np.arange(len(actions)), actions
+            ]
             .mean()
             for network in (untrained, training.networks[name])
         )
@@ -155,9 +157,9 @@ class Examiner(Teacher):
     def __init__(self, teacher):
         self.teacher, self.exam = teacher, []
 
-    def advise(self, questions):
-        advice = self.teacher.advise(questions)
-        self.exam.append((questions, advice.probabilities))
+    def advise(self, observations):
+        advice = self.teacher.advise(observations)
+        self.exam.append((observations, advice.probabilities))
         return advice
 
     def cross_entropy(self, network):
@@ -181,8 +183,8 @@ def test_the_default_recipe_teaches_each_network(tmp_path, examiners, name, step
     torch.manual_seed(0)
     agent.networks[name] = diamond.networks(agent.settings)[name]
     agent.save(tmp_path)
-    plan = replace(Plan.default(DIAMOND, steps, "diamond"), init=str(tmp_path))
-    training = train(plan, tmp_path / "run", Session(tmp_path / "none"))
+    config = replace(RunConfig.default(DIAMOND, steps, "diamond"), init=str(tmp_path))
+    training = train(config, tmp_path / "run", Session(tmp_path / "none"))
     assert training.agent.origin.demonstrations == {}
     before, after = (examiner.cross_entropy(each.networks[name]) for each in (agent, training))
     assert before - after > 0.15 * (before - shipped) > 0
@@ -212,16 +214,19 @@ def test_a_tunnel_that_passes_diamond_ore_wins_it(player, pickaxe, wins):
     [(0, None), (0, np.zeros((1, 2))), (0, np.zeros((0, 8))), (0, np.zeros(4)), (1, 0), (-1, 0)],
 )
 def test_a_teacher_checks_what_it_hands_to_its_kernel(name, world, features):
-    questions = Questions([Player(DIAMOND, world, 0, None)], None, features, None)
+    observations = ObservationBatch([Player(DIAMOND, world, 0, None)], None, features, None)
     with pytest.raises(OreboundError, match="worlds" if world else "features for each"):
-        teachers(Simulator(DIAMOND))[name].advise(questions)
+        teachers(Simulator(DIAMOND))[name].advise(observations)
 
 
 def test_the_planner_and_the_labels_cope_with_other_options():
     rest, (gather_wood, descend, *_) = Option("rest", None), hierarchy.OPTIONS
-    simulator, questions = Simulator(DIAMOND), Questions([Player(DIAMOND, 0, 0, None)], *[None] * 3)
+    simulator, observations = (
+        Simulator(DIAMOND),
+        ObservationBatch([Player(DIAMOND, 0, 0, None)], *[None] * 3),
+    )
     for options, odds in ([rest, gather_wood], [0, 1]), ([rest, descend], [0.5, 0.5]):
-        advice = teachers(simulator, options)["meta"].advise(questions)
+        advice = teachers(simulator, options)["meta"].advise(observations)
         assert advice.probabilities.tolist() == [odds]
     examples = relabelled(Examples(np.array([0, 1, 2]), np.eye(3)), "abc", "cxa")
     assert (examples.actions.tolist(), examples.features.argmax(1).tolist()) == ([2, 0], [0, 2])
@@ -233,7 +238,7 @@ def test_a_new_option_needs_no_other_change(tmp_path, monkeypatch):
 
     options = Option("rest", rest), *hierarchy.OPTIONS
     monkeypatch.setattr(diamond, "RECIPE", diamond.RECIPE.with_options(options))
-    train(Plan.default(DIAMOND, 3000, "diamond"), tmp_path, Session(tmp_path / "none"))
+    train(RunConfig.default(DIAMOND, 3000, "diamond"), tmp_path, Session(tmp_path / "none"))
     meta = load_agent(tmp_path).networks["meta"]
     start = torch.from_numpy(hierarchy.player_features(Player(DIAMOND, 0, 0, None)))
     assert options[meta(None, start[None])[0][0, :4].argmax()].name == "gather_wood"

@@ -7,7 +7,7 @@ from orebound.agents import load_agent
 from orebound.agents.agent import PRETRAINED, Agent, Origin
 from orebound.agents.algorithms.tables import Sample, SampleTable, ValueTable
 from orebound.agents.algorithms.two_tables import LastMap, TwoTables
-from orebound.agents.evaluation.scoring import Trial, evaluate
+from orebound.agents.evaluation.scoring import EvaluationConfig, evaluate
 from orebound.agents.recipes.qtable import Settings
 from orebound.errors import OreboundError
 from orebound.golem.generator import random_map
@@ -123,7 +123,7 @@ def test_the_default_recipe_learns_to_swing_at_a_stench_and_walk_on(tmp_path):
     train_command.main(["golem", "--steps", "6000", "--out", str(tmp_path), *small])
     trained = load_agent(tmp_path)
     untrained = Agent("golem", "dagger", trained.settings, Origin())
-    no_pits = Trial(load_task("golem", {"golem.pits": 0}), 20)
+    no_pits = EvaluationConfig(load_task("golem", {"golem.pits": 0}), 20)
     before, after = (evaluate(each, no_pits)["success_rate"] for each in (untrained, trained))
     assert after >= 0.8 and after > before + 0.3
 

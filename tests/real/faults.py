@@ -45,9 +45,9 @@ class Saboteur:
     Keeps what was honestly sent: the count of steps, and every frame.
     """
 
-    def __init__(self, plan, task_changes=None):
+    def __init__(self, config, task_changes=None):
         self._task_changes = task_changes or {}
-        self.plan = dict(plan)
+        self.config = dict(config)
         self.steps = self.good_steps = 0
         self.good_frames = set()
         self.missions = []
@@ -65,7 +65,7 @@ class Saboteur:
         is_step = message.startswith(b"<StepClient")
         with self._lock:
             self.steps += is_step
-            fault = self.plan.pop(self.steps, None) if is_step else None
+            fault = self.config.pop(self.steps, None) if is_step else None
             self.good_steps += is_step and not fault
         if fault:
             return FAULTS[fault](connection, *replies)

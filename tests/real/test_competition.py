@@ -64,7 +64,7 @@ def test_training_survives_every_fault_and_learns_from_none(serve, monkeypatch):
     shown, frames = [], EnvBackend.frames
     monkeypatch.setattr(EnvBackend, "frames", lambda *ask: shown.append(frames(*ask)) or shown[-1])
     submission.train()
-    assert not game.plan
+    assert not game.config
     assert game.good_steps == BUDGET == load_agent("train").origin.samples
     assert json.loads(Path("train/samples.json").read_text())["total"] == BUDGET
     assert shown

@@ -28,7 +28,7 @@ def samples():
 
 
 @pytest.fixture(scope="module")
-def figures():
+def metrics():
     return measure(DEFAULT, 500)
 
 
@@ -129,8 +129,8 @@ def test_snowy_land_is_white_and_its_ponds_are_frozen(samples):
         ("tunnel", 0.25),
     ],
 )
-def test_figures_match_real_worlds(figures, prefix, tolerance):
-    errors = {name: figure.error for name, figure in figures.items() if name.startswith(prefix)}
+def test_figures_match_real_worlds(metrics, prefix, tolerance):
+    errors = {name: figure.error for name, figure in metrics.items() if name.startswith(prefix)}
     assert errors == pytest.approx(dict.fromkeys(errors, 0), abs=tolerance)
     assert errors
 

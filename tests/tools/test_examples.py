@@ -8,8 +8,8 @@ from gymnasium.utils.env_checker import data_equivalence
 
 from examples import new_macro, stable_baselines
 from examples.own_agent import Puncher
-from orebound.agents.evaluation.outsiders import Outsider
-from orebound.agents.evaluation.scoring import Trial, evaluate
+from orebound.agents.evaluation.external import ExternalAgent
+from orebound.agents.evaluation.scoring import EvaluationConfig, evaluate
 from orebound.errors import OreboundError
 from orebound.tasks.files import load_task
 
@@ -18,7 +18,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 def score(name, task="treechop", ticks=300, episodes=2):
     task = load_task(task).changed({"endings.ticks": ticks})
-    return evaluate(Outsider(name, task), Trial(task, episodes))
+    return evaluate(ExternalAgent(name, task), EvaluationConfig(task, episodes))
 
 
 def test_stable_baselines_trains():

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from orebound.agents.evaluation import intervals
-from orebound.agents.evaluation.scoring import Trial
-from orebound.agents.training.logbook import Logbook
+from orebound.agents.evaluation.scoring import EvaluationConfig
+from orebound.agents.training.logger import Logger
 from orebound.backend import Ending
 from orebound.utility.report import charts, records
 from orebound.utility.report.page import build_page
@@ -16,13 +16,13 @@ from orebound.wrappers.player import EpisodeResult
 
 
 def log_training(folder, episodes=30):
-    with closing(Logbook(folder)) as logbook:
+    with closing(Logger(folder)) as logger:
         for n in range(episodes):
             measures = {"kills": n} if n else {}
-            logbook.episode(
+            logger.episode(
                 "chop", EpisodeResult(n, n, 9, Ending.TRUNCATED, False, {}, measures), 100 * n
             )
-            logbook.figures("chop", {"entropy": 1 / (n + 1)}, 100 * n)
+            logger.metrics("chop", {"entropy": 1 / (n + 1)}, 100 * n)
 
 
 def test_runs_are_grouped_on_one_self_contained_page(untrained):
@@ -30,7 +30,9 @@ def test_runs_are_grouped_on_one_self_contained_page(untrained):
     for folder in folders[:2]:
         log_training(folder)
     page = build_page(
-        folders, lambda agent: Trial(agent.task.changed({"endings.ticks": 200}), 2), Path()
+        folders,
+        lambda agent: EvaluationConfig(agent.task.changed({"endings.ticks": 200}), 2),
+        Path(),
     )
     first, second = page.split("<h2")[1:]
     assert "b &amp; $c$" in first

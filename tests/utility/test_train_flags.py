@@ -32,8 +32,8 @@ def parse(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("line", DOCUMENTED)
 def test_each_documented_line_is_understood(parse, line):
-    plan, folder, _ = parse(line)
-    for flag, value in ("--recipe", plan.recipe), ("--out", folder), ("--steps", plan.steps):
+    config, folder, _ = parse(line)
+    for flag, value in ("--recipe", config.recipe), ("--out", folder), ("--steps", config.steps):
         assert flag not in line or f"{flag} {value}" in line
 
 
@@ -45,6 +45,6 @@ def test_each_documented_line_is_understood(parse, line):
     ],
 )
 def test_the_order_is_free_and_a_path_may_read_like_a_task(parse, flags):
-    plan, folder, session = parse(f"orebound train {flags}")
-    assert (plan.recipe, plan.steps, folder) == ("qtable", 7, Path("diving"))
+    config, folder, session = parse(f"orebound train {flags}")
+    assert (config.recipe, config.steps, folder) == ("qtable", 7, Path("diving"))
     assert (session.data_root, session.restart) == (Path("zombies"), True)

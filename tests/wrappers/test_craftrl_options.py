@@ -15,8 +15,8 @@ STONE_AGE = {"stick": 4, "cobblestone": 8, "crafting_table": 1}
 
 
 class Attacker(Policy):
-    def __call__(self, questions):
-        return [3] * len(questions.players)
+    def __call__(self, observations):
+        return [3] * len(observations.players)
 
 
 def test_macros_over_an_env_are_the_same_at_once_and_tick_by_tick():

@@ -19,10 +19,10 @@ class FirstAllowed(Policy):
     def __init__(self):
         self.ticks, self.masks = [], []
 
-    def __call__(self, questions):
-        self.ticks += [player.ticks for player in questions.players]
-        self.masks += questions.masks.tolist()
-        return questions.masks.argmax(1).tolist()
+    def __call__(self, observations):
+        self.ticks += [player.ticks for player in observations.players]
+        self.masks += observations.masks.tolist()
+        return observations.masks.argmax(1).tolist()
 
 
 def wait(player):

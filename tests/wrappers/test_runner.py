@@ -23,9 +23,9 @@ class Echo(Policy):
     def __init__(self, sees=False):
         self.sees, self.batches, self.endings = sees, [], []
 
-    def __call__(self, questions):
-        self.batches.append(len(questions.players))
-        return questions.features[:, 0].tolist()
+    def __call__(self, observations):
+        self.batches.append(len(observations.players))
+        return observations.features[:, 0].tolist()
 
     def episode_ended(self, player, ending, look):
         self.endings.append(ending)

@@ -36,7 +36,7 @@ def main(arguments: list[str]) -> None:
     flags = tyro.cli(Evaluate, prog="orebound evaluate", args=arguments)
 
     from orebound.agents.algorithms.cluster import join_cluster
-    from orebound.agents.evaluation.scoring import Trial
+    from orebound.agents.evaluation.scoring import EvaluationConfig
     from orebound.backend import backend_name
     from orebound.utility import jobs
     from orebound.utility.choice import agent_and_task
@@ -46,6 +46,6 @@ def main(arguments: list[str]) -> None:
     agent, task = agent_and_task(flags.agent, flags.task, flags.set, flags.world)
     usual = 1000 if task.game == "golem" else 100
     episodes = usual if flags.episodes is None else flags.episodes
-    result = jobs.run_evaluation(agent, Trial(task, episodes, flags.seed, backend))
+    result = jobs.run_evaluation(agent, EvaluationConfig(task, episodes, flags.seed, backend))
     if join_cluster().leads:
         print(dumps(result) if flags.json else jobs.describe_evaluation(result))

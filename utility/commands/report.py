@@ -30,7 +30,7 @@ class Report:
 def main(arguments: list[str]) -> None:
     flags = tyro.cli(Report, prog="orebound report", args=arguments)
 
-    from orebound.agents.evaluation.scoring import Trial
+    from orebound.agents.evaluation.scoring import EvaluationConfig
     from orebound.agents.storage import write_atomically
     from orebound.backend import backend_name
     from orebound.errors import OreboundError
@@ -45,7 +45,7 @@ def main(arguments: list[str]) -> None:
     folders = {run.expanduser().resolve(): run.expanduser() for run in flags.runs}  # each once
     page = build_page(
         list(folders.values()),
-        lambda agent: Trial(agent.task, flags.episodes, flags.seed, backend),
+        lambda agent: EvaluationConfig(agent.task, flags.episodes, flags.seed, backend),
         flags.data,
     )
     write_atomically(flags.out, page.encode())

@@ -14,7 +14,7 @@ import tyro
 from orebound.agents.settings import Positive, validated
 from orebound.agents.training.loop import Session
 from orebound.agents.training.replacement import unfinished_runs
-from orebound.agents.training.runs import Plan, RunFolder
+from orebound.agents.training.runs import RunConfig, RunFolder
 from orebound.errors import OreboundError
 from orebound.tasks.content import read_changes
 from orebound.tasks.files import label_of, load_task, names_a_task, reference_of
@@ -73,7 +73,7 @@ def main(arguments: list[str]) -> None:
     if (limit := read_variables().max_steps) and flags.steps > limit:
         raise OreboundError(f"{flags.steps} steps are more than MINERL_TRAINING_MAX_STEPS, {limit}")
     jobs.use_threads(flags.threads)
-    plan = Plan(
+    config = RunConfig(
         reference_of(
             load_task(task if flags.task == defaults.task else flags.task, read_changes(flags.set))
         ),
@@ -84,7 +84,7 @@ def main(arguments: list[str]) -> None:
         flags.backend,
         str(flags.init.expanduser().resolve()) if flags.init else None,
     )
-    jobs.run_training(plan, flags.out, Session(flags.data, 60 * flags.minutes, flags.restart))
+    jobs.run_training(config, flags.out, Session(flags.data, 60 * flags.minutes, flags.restart))
 
 
 def _defaults(arguments: list[str]) -> tuple[Train[Any], Any]:
@@ -97,22 +97,22 @@ def _defaults(arguments: list[str]) -> tuple[Train[Any], Any]:
     out = known.out or jobs.default_folder(task)
     variables = read_variables()
     runs = [] if known.restart else unfinished_runs(RunFolder(out))
-    plan = next((run.plan() for run in runs if run.has_agent), None)
+    config = next((run.config() for run in runs if run.has_agent), None)
     if (
-        plan is None
-        or known.recipe not in (None, plan.recipe)
-        or (named and task.game != load_task(plan.task).game)
+        config is None
+        or known.recipe not in (None, config.recipe)
+        or (named and task.game != load_task(config.task).game)
     ):
-        plan = Plan.default(task, variables.max_steps or DEFAULT_STEPS, known.recipe)
+        config = RunConfig.default(task, variables.max_steps or DEFAULT_STEPS, known.recipe)
     return Train(
-        task=named or label_of(load_task(plan.task)),
-        recipe=plan.recipe,
-        steps=plan.steps,
-        seed=plan.seed,
+        task=named or label_of(load_task(config.task)),
+        recipe=config.recipe,
+        steps=config.steps,
+        seed=config.seed,
         out=out,
-        init=Path(plan.init) if plan.init else None,
-        backend=os.environ.get("OREBOUND_BACKEND") or plan.backend,
+        init=Path(config.init) if config.init else None,
+        backend=os.environ.get("OREBOUND_BACKEND") or config.backend,
         data=variables.data_root,
         minutes=variables.timeout_minutes,
-        settings=plan.settings,
-    ), named or plan.task
+        settings=config.settings,
+    ), named or config.task

@@ -12,7 +12,7 @@ import jinja2
 from orebound.agents import Agent, load_agent
 from orebound.agents.evaluation import intervals
 from orebound.agents.evaluation.intervals import Interval
-from orebound.agents.evaluation.scoring import Trial
+from orebound.agents.evaluation.scoring import EvaluationConfig
 from orebound.agents.training.runs import DEMONSTRATIONS
 from orebound.agents.worlds import open_worlds
 from orebound.data_processing.dataset import Dataset
@@ -32,16 +32,18 @@ OPTION_GRAIN = 2  # ticks
 class ScoredRun:
     folder: Path
     agent: Agent
-    trial: Trial
+    evaluation: EvaluationConfig
     result: dict[str, Any]
 
 
-def build_page(folders: Sequence[Path], trial_for: Callable[[Agent], Trial], data: Path) -> str:
+def build_page(
+    folders: Sequence[Path], trial_for: Callable[[Agent], EvaluationConfig], data: Path
+) -> str:
     agents = {folder: load_agent(folder) for folder in folders}  # any bad folder stops us early
     groups: dict[str, list[ScoredRun]] = {}
     for folder, agent in agents.items():
-        trial = trial_for(agent)
-        run = ScoredRun(folder, agent, trial, jobs.run_evaluation(agent, trial))
+        evaluation = trial_for(agent)
+        run = ScoredRun(folder, agent, evaluation, jobs.run_evaluation(agent, evaluation))
         groups.setdefault(_all_but_the_seed(agent), []).append(run)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, ""),
@@ -129,7 +131,7 @@ def _options(run: ScoredRun) -> dict[str, Any] | None:
     """The evaluation episode of median return, played again."""
     ranked = sorted(zip(run.result["returns"], run.result["seeds"]))
     seed, moments = ranked[len(ranked) // 2][1], []
-    with open_worlds(run.trial.task, 1, run.trial.backend) as game:
+    with open_worlds(run.evaluation.task, 1, run.evaluation.backend) as game:
         spectator = Spectator(game, run.agent.program(), seed)
         while not spectator.episode:
             start = spectator.ticks

@@ -37,9 +37,9 @@ def episode_curves(folder: Path) -> Curves:
                 and None not in row.values()
                 and row["ending"] not in ("", "faulted")
             ):
-                figures = {name: row[name] for name in ("samples", "return", "ticks")}
-                figures |= dict(each.split("=") for each in row.get("measures", "").split())
-                stages[row["stage"]].append({name: float(text) for name, text in figures.items()})
+                metrics = {name: row[name] for name in ("samples", "return", "ticks")}
+                metrics |= dict(each.split("=") for each in row.get("measures", "").split())
+                stages[row["stage"]].append({name: float(text) for name, text in metrics.items()})
     return {stage: _columns(rows) for stage, rows in stages.items()}
 
 

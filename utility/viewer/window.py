@@ -13,7 +13,7 @@ from orebound.utility.viewer.controls import HELP, Controls
 from orebound.utility.viewer.screen import BACKGROUND, BRIGHT, DIM, GREEN, Screen
 from orebound.utility.viewer.spectator import Spectator
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Ask, Policy, Questions, Steps
+from orebound.wrappers.programs import Ask, ObservationBatch, Policy, Steps
 
 TITLES = {"nearbyCraft": "craft at table", "nearbySmelt": "smelt at furnace"}
 _HEADLESS_DRIVER = "offscreen"  # what SDL falls back on where there is no display
@@ -37,7 +37,7 @@ class Window(Policy):
         self._captured = self._in_turns = False
         self._clock, self._help = pygame.time.Clock(), HELP
 
-    def __call__(self, questions: Questions) -> Sequence[Macro | int | None]:
+    def __call__(self, observations: ObservationBatch) -> Sequence[Macro | int | None]:
         """A tick, or in a game of turns the number of an action, or None to quit."""
         self._refresh()
         while self._in_turns and self._controls.number is None and not self._controls.quit:

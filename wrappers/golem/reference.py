@@ -9,7 +9,7 @@ from orebound.golem.inference import pit_risks
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import BREEZE, KILLED, STENCH, SWUNG
 from orebound.wrappers.golem.targets import match_of, off_centre
-from orebound.wrappers.programs import Questions
+from orebound.wrappers.programs import ObservationBatch
 from orebound.wrappers.teaching import Advice, Teacher
 
 # Costs are in moves. Nooks and the rim go first, as coming back for them would be a long walk.
@@ -26,16 +26,16 @@ class Reference(Teacher):
         # A pupil that cannot count pits would take a proof by counting for a licence to gamble.
         self.plain_first = plain_first
 
-    def __call__(self, questions: Questions) -> Sequence[int]:
-        return self.costs(questions).argmin(axis=1).tolist()
+    def __call__(self, observations: ObservationBatch) -> Sequence[int]:
+        return self.costs(observations).argmin(axis=1).tolist()
 
-    def advise(self, questions: Questions) -> Advice:
-        costs = self.costs(questions)
+    def advise(self, observations: ObservationBatch) -> Advice:
+        costs = self.costs(observations)
         weights = (costs.min(axis=1, keepdims=True) / costs) ** self.sharpness
         return Advice((weights / weights.sum(axis=1, keepdims=True)).astype(np.float32))
 
-    def costs(self, questions: Questions) -> NDArray[np.float64]:
-        matches = [match_of(player) for player in questions.players]
+    def costs(self, observations: ObservationBatch) -> NDArray[np.float64]:
+        matches = [match_of(player) for player in observations.players]
         return np.array(
             [target_costs(each.remembered, *each.hazards, self.plain_first) for each in matches]
         )

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound.backends.golem_match import GolemMatch
-from orebound.golem.grid import Grid
+from orebound.golem.grid import TileGrid
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import BREEZE, MARKS, SWING
 from orebound.wrappers.player import Player
@@ -67,7 +67,7 @@ def target_actions(remembered: RememberedMap, target: int) -> Iterator[int]:
 
 
 @cache
-def off_centre(grid: Grid) -> NDArray[np.float64]:
+def off_centre(grid: TileGrid) -> NDArray[np.float64]:
     """Each tile's distance from the middle, in moves."""
     rows, columns = (np.abs(np.arange(side) - (side - 1) / 2) for side in grid.shape)
     return np.add.outer(rows, columns).ravel()

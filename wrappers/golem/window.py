@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from orebound.golem.grid import Grid
+from orebound.golem.grid import TileGrid
 from orebound.golem.remembered import RememberedMap
 from orebound.golem.rules import BREEZE, FELL, GLITTER, KILLED, MAULED, SEEN, STENCH, SWING, SWUNG
 
@@ -41,10 +41,10 @@ def with_bonuses(values: dict[int, float], remembered: RememberedMap) -> dict[in
 
 
 @cache
-def _window(grid: Grid, tile: int) -> list[int | None]:
+def _window(grid: TileGrid, tile: int) -> list[int | None]:
     return [grid.offset(tile, down, right) for right in (1, 0, -1) for down in (-1, 0, 1)]
 
 
 @cache
-def _distances(grid: Grid, tile: int) -> dict[int, int]:
+def _distances(grid: TileGrid, tile: int) -> dict[int, int]:
     return grid.distances(tile, grid.tiles)

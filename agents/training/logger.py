@@ -12,7 +12,7 @@ from orebound.wrappers.player import EpisodeResult
 COLUMNS = ("stage", "samples", "seed", "return", "ticks", "ending", "milestones", "measures")
 
 
-class Logbook:
+class Logger:
     def __init__(self, folder: Path) -> None:
         self._curves = SummaryWriter(str(folder / CURVES), flush_secs=30)
         self._file = (folder / EPISODES).open("a", buffering=1, encoding="utf-8", newline="")
@@ -20,8 +20,8 @@ class Logbook:
         if not self._file.tell():
             self._rows.writerow(COLUMNS)
 
-    def figures(self, topic: str, figures: Mapping[str, float], step: int) -> None:
-        for name, value in figures.items():
+    def metrics(self, topic: str, metrics: Mapping[str, float], step: int) -> None:
+        for name, value in metrics.items():
             self._curves.add_scalar(f"{topic}/{name}", value, step)
 
     def episode(self, stage: str, episode: EpisodeResult, samples: int) -> None:

@@ -24,17 +24,17 @@ from orebound.tasks.keyboard import Keyboard
 from orebound.tasks.spaces import action_space
 from orebound.tasks.task import Task
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Ask, Frames, Policy, Questions, Steps
+from orebound.wrappers.programs import Ask, Frames, ObservationBatch, Policy, Steps
 
 _NAME = re.compile(r"(\w+(?:\.\w+)*):(\w+)")
 _OVER = object()  # in place of an action
 
 
-def names_an_outsider(name: str) -> bool:
+def names_an_external_agent(name: str) -> bool:
     return bool(_NAME.fullmatch(name)) and not Path(name).exists()
 
 
-class Outsider(Agent):
+class ExternalAgent(Agent):
     """One instance of the class plays all the episodes."""
 
     def __init__(self, name: str, task: Task) -> None:
@@ -71,8 +71,8 @@ class Actor(Policy):
             else:
                 yield from player.episode.step(action)
 
-    def __call__(self, questions: Questions) -> Sequence[Any]:
-        [player], frames = questions.players, questions.frames
+    def __call__(self, observations: ObservationBatch) -> Sequence[Any]:
+        [player], frames = observations.players, observations.frames
         return [self.answer(player, self.observe(player, None if frames is None else frames[0]))]
 
     def begin(self) -> None:
