@@ -17,6 +17,8 @@ for _name, _task in ENVS.items():
         f"orebound/{_name}-v0",
         entry_point="orebound.envs.single:OreboundEnv",
         vector_entry_point="orebound.envs.vector:OreboundVectorEnv",
-        order_enforce=False,  # the env does that itself, as a restored state needs no reset
+        # Both wrappers would refuse to step a restored state. The env makes its own checks.
+        order_enforce=False,
+        disable_env_checker=True,
         kwargs={"task": _task},
     )

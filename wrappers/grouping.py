@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import gymnasium as gym
-from gymnasium.wrappers import PassiveEnvChecker
 
 from orebound.envs.single import OreboundEnv
 from orebound.game.vocabulary import COMMANDS
@@ -27,7 +26,6 @@ class MacroActions(Flat):
         super().__init__(env, macros, "dict")
         self._opening = opening
         self._commands = [verb for verb in COMMANDS if verb in vars(env.action_space)["spaces"]]
-        self._bare = isinstance(env.env if isinstance(env, PassiveEnvChecker) else env, OreboundEnv)
 
     def reset(self, *, seed: int | None = None, options: dict | None = None) -> tuple[Any, dict]:
         seen, info = super().reset(seed=seed, options=options)
@@ -36,7 +34,7 @@ class MacroActions(Flat):
         return seen, info
 
     def _play(self, action: Any) -> Step:
-        if self._bare:
+        if isinstance(self.env, OreboundEnv):
             return super()._play(action)
         rewards = []
         for tick in action:

@@ -83,7 +83,7 @@ class Game:
         return self.backend.reset(worlds, seeds)
 
     def observe(self, outcome: Outcome, frames: Frames | None, worlds: Any) -> dict[str, Any]:
-        """`worlds` is 0 for a single env, and all their numbers for a batch."""
+        """`worlds` is one number, or an array of all of them."""
         rows = slice(None) if isinstance(worlds, np.ndarray) else worlds
         seen = spaces.belongings(self.task, outcome.inventory[rows], outcome.held[rows])
         if self.task.needs_raw:

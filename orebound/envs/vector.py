@@ -1,6 +1,7 @@
 """Many worlds as one Gymnasium vector env, stepped in a single call to the backend."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -88,12 +89,13 @@ class OreboundVectorEnv(VectorEnv):
             self._steps[list(seeds)] = 0
             truncated |= self._steps >= self._max_steps
         self._ended = ended = terminated | truncated
-        seen, rewards = game.observe(outcome, frames, self._all), outcome.reward.copy()
+        rewards = outcome.reward.copy()
         if self.autoreset_mode != AutoresetMode.SAME_STEP or not ended.any():
+            seen = game.observe(outcome, frames, self._all)
             return seen, rewards, terminated, truncated, self._infos(outcome, everyone, counted)
 
         final_obs, seeds = np.full(self.num_envs, None), self._next_seeds()
-        final_obs[list(seeds)] = [_row(seen, n) for n in seeds]
+        final_obs[list(seeds)] = [deepcopy(game.observe(outcome, frames, n)) for n in seeds]
         finals = _flagged(
             {"final_obs": final_obs, "final_info": self._infos(outcome, ended, counted)}, ended
         )
@@ -158,9 +160,3 @@ def _flagged(values: dict[str, Any], present: Flags) -> dict[str, Any]:
 
 def _where_any(key: str, values: np.ndarray) -> dict[str, Any]:
     return {key: values, f"_{key}": values != 0} if np.count_nonzero(values) else {}
-
-
-def _row(batch: Any, n: int) -> Any:
-    if isinstance(batch, Mapping):
-        return {key: _row(part, n) for key, part in batch.items()}
-    return batch[n, ...].copy()

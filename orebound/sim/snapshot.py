@@ -35,15 +35,18 @@ _RANGES = {
     **dict.fromkeys(("x", "y", "z"), (-(2**30), 2**30)),
     **dict.fromkeys(("vx", "vy", "vz"), (-100, 100)),
     **dict.fromkeys(("width", "height", "eye_height", "fov_scale"), (0, 2)),
-    **dict.fromkeys(("seed", "tick", "station_count", "touched_count"), (0, 2**63)),
+    **dict.fromkeys(("seed", "tick", "station_count"), (0, 2**63)),
     "kind": (0, len(CREATURES) - 1),
-    "last_tick": (-MAX_TURN, MAX_TURN),
     "easiness": (0, 2),
-    **dict.fromkeys(("ending", "stopped"), (0, records.TRUNCATED)),
     "progress": (0, 2**20),
     "entity_count": (0, MAX_ENTITIES),
     "update_count": (0, MAX_UPDATES),
     "slots_used": (0, INVENTORY_SLOTS),
+}
+_EPISODE_RANGES = {
+    **dict.fromkeys(("ending", "stopped"), (0, records.TRUNCATED)),
+    "touched_count": (0, 2**63),
+    "last_tick": (-MAX_TURN, MAX_TURN),
 }
 
 
@@ -80,8 +83,8 @@ def restore(
             raise OreboundError(f"this state was saved in {arrays['setting']}, not in {setting}")
         state = converted(state_fields(arrays["state"]), STATE)
         progress = converted(dict(leaves(arrays["episode"])), records.STATE)
-        for each in (state, progress):
-            check_ranges(each, _RANGES, _FINITE)
+        check_ranges(state, _RANGES, _FINITE)
+        check_ranges(progress, _EPISODE_RANGES, _FINITE)
         chunks = checked_land(arrays)
         episode = MalmoEpisode(episodes, index, int(state["seed"][0]))
         episode.load(progress, str(arrays.get("draws", "")))

@@ -6,7 +6,6 @@ from collections.abc import Generator, Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from numpy.lib.recfunctions import repack_fields
 from numpy.typing import NDArray
 
 from orebound.errors import OreboundError
@@ -14,19 +13,21 @@ from orebound.game import things
 from orebound.game.constants import FULL_AIR
 from orebound.game.vocabulary import MOBS
 from orebound.macro import NO_TICKS, PITCH, PLACE, Macro
+from orebound.records import converted, leaves
 from orebound.tasks import commands
 from orebound.tasks.episodes import kernels
 from orebound.tasks.episodes.base import EpisodeState
 from orebound.tasks.episodes.batch import EpisodeBatch
 from orebound.tasks.episodes.handlers import SUMMON_TICKS
-from orebound.tasks.episodes.records import EVENTS, STEPS, TRUNCATED
+from orebound.tasks.episodes.records import EVENTS, STATE, STEPS, TRUNCATED
 from orebound.tasks.raw import Entity, Grid, RawObservation, Ray, Stats
 from orebound.tasks.scatter import Site
 from orebound.tasks.scene import Scene
 from orebound.tasks.spaces import checked_actions
 from orebound.tasks.task import LATTICE
 
-_KEPT = ["progress", "control", "touched"]  # the rest follows from the world
+# The rest of a state follows from the world.
+_KEPT = np.dtype([(name, STATE[name]) for name in ("progress", "control", "touched")])
 
 
 class MalmoEpisode(EpisodeState):
@@ -167,7 +168,7 @@ class MalmoEpisode(EpisodeState):
         return orders
 
     def save(self) -> dict[str, np.ndarray]:
-        kept = repack_fields(self._episodes.states[_KEPT][self.world : self.world + 1])
+        kept = converted(dict(leaves(self._episodes.states[self.world : self.world + 1])), _KEPT)
         return {"episode": kept, "draws": np.array(json.dumps(self._rng.bit_generator.state))}
 
     def load(self, state: np.ndarray, draws: str | None) -> None:
