@@ -44,7 +44,7 @@ def from_action(action: Mapping[str, Any], codes: Mapping[str, dict[Any, int]] =
     row = [0.0] * len(COLUMNS)
     for key, value in action.items():
         if key == "camera":
-            row[PITCH], row[YAW] = _camera(value)
+            row[PITCH], row[YAW] = checked_camera(value)
         else:
             code = code_of(key, value, codes)
             row[COLUMNS[key]] = code
@@ -60,6 +60,10 @@ def to_action(tick: NDArray[np.float32], commands: Iterable[str] = COMMANDS) -> 
 
 
 def code_of(key: str, value: Any, codes: Mapping[str, dict[Any, int]] = _CODES) -> int:
+    try:
+        return codes[key][value]
+    except (KeyError, TypeError):
+        pass  # a tensor or an array, or else a mistake
     if key in COMMANDS and key not in codes:
         raise OreboundError(f"unknown action key {key!r}: this task has no such command")
     if key not in codes:
@@ -73,7 +77,7 @@ def code_of(key: str, value: Any, codes: Mapping[str, dict[Any, int]] = _CODES) 
         raise OreboundError(unknown(f"{key} value", value, names)) from None
 
 
-def _camera(value: Any) -> tuple[float, float]:
+def checked_camera(value: Any) -> tuple[float, float]:
     try:
         pitch, yaw = value.tolist() if hasattr(value, "tolist") else value
         if abs(pitch) <= MAX_TURN and abs(yaw) <= MAX_TURN:  # NaN fails this too

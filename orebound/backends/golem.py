@@ -1,7 +1,7 @@
-"""Golem Globe as a backend. Its rules run in Python, and a 3D world only shows them."""
+"""Golem Globe as a backend. A 3D world only shows what its rules decide."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,13 +11,17 @@ from numpy.typing import NDArray
 from orebound.backend import NO_CAP, SEEDS, Backend, Ending, Frames, Indices, Macros, Outcome
 from orebound.backends import golem_scenery as scenery
 from orebound.backends.golem_match import GolemMatch, GolemMatches
+from orebound.errors import OreboundError
 from orebound.game.constants import FULL_AIR, FULL_HEALTH
+from orebound.golem.attempt import GOLD, MONSTER, play
 from orebound.golem.maps import Map
 from orebound.golem.rules import SWING, WAYS
 from orebound.macro import ATTACK, COLUMNS, macro
 from orebound.tasks.keyboard import Keyboard
+from orebound.tasks.spaces import checked_actions
 from orebound.tasks.task import Task
 
+_NO_TURNS = np.zeros(0, np.int64)
 _WAYS = [COLUMNS[way] for way in WAYS]
 
 
@@ -29,37 +33,41 @@ class GolemBackend(Backend):
         assert task.golem
         self.golem, self._keyboard, self._open_stage = task.golem, Keyboard(task), open_stage
         self.map_for: Callable[[int], Map] = task.golem.map_for  # a curriculum may set its own
-        shape = self.map_for(0).grid.shape
-        self.episodes = self.matches = GolemMatches(shape, task.endings.steps)
+        self.episodes = self.matches = GolemMatches(task, task.golem, num_worlds)
         self._seeds: dict[int, int] = {}
         self._shown: dict[int, tuple[GolemMatch, set[int]]] = {}  # with the monsters on the stage
-        self._faulted: set[int] = set()
+        self._faulted = np.zeros(num_worlds, bool)
 
     def reset(self, worlds: Indices, seeds: Indices) -> Outcome:
         numbers = self.checked(worlds, started=False)
         for world, seed in zip(numbers, map(int, seeds), strict=True):
             self._seeds[world] = seed
-            self.matches[world] = GolemMatch(self.task, self.golem, self.map_for(seed % SEEDS))
-        self._faulted.difference_update(numbers)
+            self.matches[world] = GolemMatch(self.matches, world, self.map_for(seed % SEEDS))
+        self._faulted[numbers] = False
         self._played(numbers)
-        return self._outcome(numbers, [0] * len(numbers), [0] * len(numbers))
+        return self._play(numbers, _NO_TURNS, 0, 0)
 
     def run(self, worlds: Indices, macros: Macros, max_ticks: int | Indices = NO_CAP) -> Outcome:
         numbers, (ticks, lengths) = self.checked(worlds), self._keyboard.joined(macros)
         keys = ticks[:, _WAYS]
         turns = np.where(keys.any(1), keys.argmax(1) + SWING * ticks[:, ATTACK], -1)
-        turns, rewards, counts = turns.astype(int).tolist(), [], []
-        caps, first = np.minimum(lengths, max_ticks).tolist(), 0
-        for world, length, cap in zip(numbers, lengths, caps, strict=True):
-            match, reward, count = self.matches[world], 0, 0
-            while count < cap and not self._ending(world):
-                reward += match.play(turn) if (turn := turns[first + count]) >= 0 else 0
-                count += 1
-            rewards.append(reward)
-            counts.append(count)
-            first += length
-        self._played([world for world, count in zip(numbers, counts) if count])
-        return self._outcome(numbers, rewards, counts)
+        if len(lengths) != len(numbers):
+            raise OreboundError(f"{len(numbers)} worlds need as many macros, not {len(lengths)}")
+        firsts = np.cumsum(lengths) - lengths
+        return self._play(
+            numbers, turns.astype(np.int64), firsts, firsts + np.minimum(lengths, max_ticks)
+        )
+
+    def step(
+        self, actions: Any, seeds: Mapping[int, int], draw: bool
+    ) -> tuple[Outcome, Frames | None]:
+        turns = checked_actions(self.task, actions, self.num_worlds)[:, 0].astype(np.int64)
+        worlds, stops = self.checked(range(self.num_worlds)), np.arange(1, self.num_worlds + 1)
+        firsts = stops - 1
+        if seeds:
+            self.reset(list(seeds), list(seeds.values()))
+            stops[list(seeds)] = 0
+        return self._play(worlds, turns, firsts, stops), self.frames(worlds) if draw else None
 
     def frames(self, worlds: Indices) -> Frames:
         return self._up_to_date(self.checked(worlds)).frames(worlds)
@@ -85,24 +93,21 @@ class GolemBackend(Backend):
         for world, match in matches.items():
             standing = set() if world in new else self._shown[world][1]
             self.scenery_backend.command(world, scenery.commands(match, standing))
-            self._shown[world] = match, set(match.attempt.monsters)
+            self._shown[world] = match, match.attempt.having(MONSTER)
         return self.scenery_backend
 
-    def _ending(self, world: int) -> Ending:
-        if self.matches[world].attempt.result:
-            return Ending.TERMINATED
-        return Ending.FAULTED if world in self._faulted else Ending.RUNNING
-
-    def _outcome(self, worlds: list[int], rewards: list[int], ticks: list[int]) -> Outcome:
-        no_items = np.zeros((len(worlds), 0), np.int64)
+    def _play(self, worlds: list[int], turns: np.ndarray, firsts: Any, stops: Any) -> Outcome:
+        jobs = np.zeros((len(worlds), 6), np.int64)
+        jobs[:, 0], jobs[:, 1], jobs[:, 2] = worlds, firsts, stops
+        play(self.matches.attempts, jobs, turns)
+        _, _, _, rewards, ticks, results = jobs.T
+        self._played(jobs[ticks > 0, 0].tolist())
+        endings = np.where(
+            results, Ending.TERMINATED.value, self._faulted[worlds] * Ending.FAULTED.value
+        )
+        no_items = jobs[:, :0]
         return Outcome(
-            np.array(rewards, np.float64),
-            np.array(ticks, np.int64),
-            np.array(list(map(self._ending, worlds)), np.int64),
-            np.array([self.matches[world].attempt.result == "gold" for world in worlds], bool),
-            no_items,
-            no_items,
-            np.zeros(len(worlds), np.int64),
+            rewards.astype(float), ticks, endings, results == GOLD, no_items, no_items, 0 * ticks
         )
 
 
@@ -135,5 +140,7 @@ class RealGolem(GolemBackend):
         return self.scenery_backend.frames(worlds)
 
     def _played(self, worlds: list[int]) -> None:
+        if not worlds:
+            return
         outcome = self._up_to_date(worlds).run(worlds, [macro()] * len(worlds))
-        self._faulted.update(np.compress(outcome.ending, worlds).tolist())
+        self._faulted[worlds] = outcome.ending

@@ -2,6 +2,7 @@
 
 from orebound.backends.golem_match import GolemMatch
 from orebound.game.vocabulary import BLOCKS
+from orebound.golem.attempt import MONSTER
 from orebound.golem.maps import Map
 from orebound.golem.rules import FELL, SWING
 from orebound.tasks.commands import Command, Remove, Summon, Teleport
@@ -42,7 +43,7 @@ def scene(chart: Map) -> Scene:
 
 def commands(match: GolemMatch, standing: set[int]) -> list[Command]:
     """Those that bring up to date a world in which these monsters stand."""
-    chart, living = match.map, match.attempt.monsters
+    chart, living = match.map, match.attempt.having(MONSTER)
     return [
         *(Summon("zombie", *_spot(chart, tile), still=True) for tile in sorted(living - standing)),
         *(Remove(*_spot(chart, tile)) for tile in standing - living),
@@ -54,7 +55,9 @@ def pose(match: GolemMatch) -> Teleport:
     """The player faces forward, but turns to swing."""
     percepts = match.attempt.percepts
     x, y, z = _spot(match.map, percepts.tile)
-    yaw = YAWS[match.last_action % SWING if percepts.swing_marks else FORWARD]
+    yaw = YAWS[
+        match.attempt.slot["last_action"].item() % SWING if percepts.swing_marks else FORWARD
+    ]
     return Teleport(x, _FALLING_Y if percepts.marks & FELL else y, z, yaw, PITCH)
 
 

@@ -38,8 +38,7 @@ def random_map(seed: int, difficulty: Difficulty = DIFFICULTIES["normal"]) -> Ma
     while True:
         free = [tile for tile in rng.permutation(SIDE * SIDE).tolist() if tile != _START]
         pits = _take_pits(free, difficulty)
-        gold, *monsters = (free[each] for each in rng.permutation(len(free)))
-        monsters = monsters[: difficulty.monsters]
+        gold, *monsters = (free[n] for n in rng.permutation(len(free))[: 1 + difficulty.monsters])
         chart = Map(SIDE, SIDE, _START, gold, pits, frozenset(monsters), f"seed{seed}")
         if chart.solvable:
             return chart
@@ -50,6 +49,10 @@ def _take_pits(shuffled: list[int], difficulty: Difficulty) -> frozenset[int]:
     for count in range(difficulty.pits):
         group = pits[count - count % CLUSTER :] if difficulty.clustered else []
         beside = {tile for pit in group for tile in _GRID.neighbours[pit]}
-        pits.append(next((tile for tile in shuffled if tile in beside), shuffled[0]))
+        pits.append(
+            next((tile for tile in shuffled if tile in beside), shuffled[0])
+            if beside
+            else shuffled[0]
+        )
         shuffled.remove(pits[-1])
     return frozenset(pits)

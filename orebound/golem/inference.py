@@ -4,12 +4,14 @@ All placements count as equally likely. Monsters need no inference: a swing at a
 that none is there, so a player that swings until each stench lifts never borders on one.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 from math import comb
 
+from orebound.golem.attempt import Attempt
 from orebound.golem.maps import Map
 from orebound.golem.remembered import RememberedMap
-from orebound.golem.rules import BREEZE, KILLED, STENCH, Attempt, Percepts
+from orebound.golem.rules import BREEZE, KILLED, STENCH, Percepts
 
 Clues = frozenset[frozenset[int]]  # each holds at least one pit
 
@@ -49,13 +51,13 @@ def placements(clues: Clues, tiles: int, pits: int) -> int:
 
 def needs_guess(chart: Map) -> bool:
     """Whether the gold is out of reach, in any number of steps, by tiles that are proven safe."""
-    attempt, remembered = Attempt(chart), RememberedMap(chart.grid)
+    # Every monster beside a tile is killed before the player moves on, so none leaves a stench.
+    attempt, remembered = Attempt(replace(chart, monsters=frozenset())), RememberedMap(chart.grid)
     safe = [chart.start]
     while safe and chart.gold not in safe:
         for tile in safe:
             for monster in chart.monsters.intersection(chart.grid.neighbours[tile]):
                 remembered.marks[monster] |= KILLED
-                attempt.monsters.discard(monster)
             remembered.note(Percepts(tile, attempt.sense(tile)))
         risks = pit_risks(remembered, len(chart.pits), len(chart.monsters))
         safe = [tile for tile, risk in risks.items() if not risk]

@@ -31,7 +31,17 @@ class Map:
     @property
     def solvable(self) -> bool:
         """Whether some path leads to the gold. A monster in the way can be killed."""
-        return self.gold in self.grid.distances(self.start, set(self.grid.tiles) - self.pits)
+        # A flood over an integer's bits. A spare column keeps each row from the next.
+        width = self.columns + 1
+        start, gold, *pits = (
+            1 << tile + tile // self.columns for tile in (self.start, self.gold, *self.pits)
+        )
+        floor = sum((1 << self.columns) - 1 << row * width for row in range(self.rows)) - sum(pits)
+        reached, before = start, 0
+        while reached != before:
+            before = reached
+            reached |= (reached << 1 | reached >> 1 | reached << width | reached >> width) & floor
+        return bool(reached & gold)
 
     def letter(self, tile: int) -> str:
         if tile in self.pits:

@@ -5,7 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound.golem import maps
-from orebound.golem.rules import BREEZE, STENCH, Attempt
+from orebound.golem.attempt import MONSTER, VISITED, Attempt
+from orebound.golem.rules import BREEZE, STENCH
 
 TILE = 40  # pixels
 COLOURS = {
@@ -34,9 +35,10 @@ def top_down(attempt: Attempt) -> NDArray[np.uint8]:
 
 def _draw_tile(square: NDArray[np.uint8], attempt: Attempt, tile: int) -> None:
     near, middle, far = TILE // 5, TILE // 2, TILE - TILE // 5
-    visited = tile in attempt.visited
+    held = attempt.slot["tiles"].item(0, tile)
+    visited = held & VISITED
     square[1:-1, 1:-1] = np.multiply(COLOURS[attempt.map.letter(tile)], 1 if visited else DIMMED)
-    if tile in attempt.monsters:
+    if held & MONSTER:
         cv2.circle(square, (middle, middle), TILE // 4, STENCH_COLOUR, cv2.FILLED, cv2.LINE_AA)
     elif tile in attempt.map.monsters:
         cv2.drawMarker(square, (middle, middle), STENCH_COLOUR, cv2.MARKER_TILTED_CROSS, middle, 3)

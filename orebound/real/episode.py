@@ -63,7 +63,7 @@ class EnvEpisode:
             if episode.rules["each_tick"]:
                 self._judge_raw()
         self._judge_raw()
-        kernels.settle(episode.rules, episode.state)
+        kernels.settle(*episode.records)
         reward, progress["owed"] = float(progress["owed"]), 0
         return reward, int(progress["ticks"] - start)
 
@@ -94,7 +94,7 @@ class EnvEpisode:
         self.peaks = np.maximum(self.peaks, self.sight.inventory)
         progress["owed"] += reward * self._env_pays
         dead = bool(done and not (env_won or out_of_time))
-        kernels.judge_tick(self._episode.rules, self._episode.state, self._counts(env_won), dead)
+        kernels.judge_tick(*self._episode.records, self._counts(env_won), dead)
         if done and not progress["stopped"]:
             progress["stopped"] = Ending.TRUNCATED if out_of_time else Ending.TERMINATED
 

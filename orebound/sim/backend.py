@@ -180,7 +180,7 @@ class Simulator(Backend):
         """With `seeds`, job n must be world n's."""
         episodes, indices = self.episodes, np.ascontiguousarray(jobs["world"])
         counts = np.empty((len(jobs), 2, len(self.task.vocabulary.items)), np.int64)
-        arguments = self.worlds, episodes.rules, episodes.states, self._rows, jobs, ticks, counts
+        arguments = self.worlds, episodes.table, episodes.states, self._rows, jobs, ticks, counts
 
         def work(thread: int, start: int, stop: int) -> None:
             if seeds and start in seeds:

@@ -49,7 +49,7 @@ class Land:
         self._seed, self._boxes = 0, np.empty((0, 7), np.int64)
         self._shelved: dict[Place, bytes] = {}  # compressed blocks
 
-    def begin(self, seed: int, boxes: Sequence[Sequence[int]]) -> None:
+    def begin(self, seed: int, boxes: Sequence[Sequence[int]] | np.ndarray) -> None:
         """Loads a new episode's chunks around where the player has been put."""
         self._seed, self._shelved = seed, {}
         self._boxes = np.array(boxes, np.int64).reshape(-1, 7)

@@ -9,11 +9,11 @@ from orebound.errors import OreboundError
 from orebound.game.vocabulary import COMMANDS, KEYS
 from orebound.macro import (
     COLUMNS,
-    MAX_TURN,
     NO_TICKS,
     PITCH,
     WORDS,
     Macro,
+    checked_camera,
     code_of,
     from_action,
 )
@@ -51,16 +51,22 @@ class Keyboard:
                 if isinstance(actions, Sequence)
                 else as_array(actions)
             )
-        rows = np.zeros((count, len(COLUMNS)), np.float32)
+        columns: list[Any] = [[0] * count] * len(COLUMNS)
         for key, batch in actions.items():
-            values = as_array(batch) if hasattr(batch, "shape") else batch
-            is_batch = isinstance(values, list | tuple) or np.ndim(values) > 0
-            if not is_batch or len(values) != count:
+            values = batch.tolist() if hasattr(batch, "tolist") else batch
+            if not isinstance(values, list | tuple) or len(values) != count:
                 raise OreboundError(
                     f"{key!r} needs one value for each of {count} envs, not {batch!r:.60}"
                 )
-            self._write(key, values, rows)
-        return rows[:, None]
+            if key == "camera":
+                columns[PITCH:] = zip(*map(checked_camera, values))
+                continue
+            try:
+                found = list(map(self._codes[key].__getitem__, values))
+            except (KeyError, TypeError):
+                found = [code_of(key, each, self._codes) for each in values]  # it names the mistake
+            columns[COLUMNS[key]] = found
+        return np.array(columns, np.float32).T[:, None]
 
     def joined(self, macros: Sequence[Macro] | np.ndarray) -> tuple[Macro, list[int]]:
         """All their ticks in one array, and their lengths. Compiled code checks no bounds."""
@@ -85,18 +91,3 @@ class Keyboard:
             )
             raise OreboundError(f"a macro has {key} {word}, which is no action of {self._name}")
         return ticks, lengths
-
-    def _write(self, key: str, values: Any, rows: np.ndarray) -> None:
-        plain = isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
-        if key == "camera":
-            if plain and values.shape[1:] == (2,) and abs(values).max() <= MAX_TURN:
-                rows[:, PITCH:] = values
-            else:
-                rows[:, PITCH:] = [from_action({key: each})[0, PITCH:] for each in values]
-            return
-        codes, values = self._codes.get(key, {}), values.tolist() if plain else values
-        try:
-            found = list(map(codes.__getitem__, values))
-        except (KeyError, TypeError):
-            found = [code_of(key, each, self._codes) for each in values]  # it names what is wrong
-        rows[:, COLUMNS[key]] = found

@@ -3,16 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from orebound.compiled import kernel
 from orebound.errors import OreboundError
 from orebound.game import things
 from orebound.game.vocabulary import BLOCKS, ITEMS, MOBS
 from orebound.tasks import sections
 from orebound.tasks.commands import EXTENT
+from orebound.tasks.raw import Cell
 from orebound.tasks.scene import Scene
 from orebound.tasks.task import Task
 
 Cells = NDArray[np.int64]  # rows of (x, y, z)
-_ORIGIN = np.array([EXTENT, 0, EXTENT])
+_NO_BOXES = np.zeros((0, 7), np.int64)
 
 
 class Site:
@@ -26,7 +28,7 @@ class Site:
 
     def lay_out(self) -> Scene:
         task, player = self._task, self._task.player
-        boxes = [row for each in _in_order(task.blocks) for row in self._fill(each).tolist()]
+        boxes = np.concatenate([_NO_BOXES, *map(self._fill, _in_order(task.blocks))])
         items = [
             (ITEMS[each.item], x, y, z)
             for each in task.items.values()
@@ -47,35 +49,29 @@ class Site:
         group = self._task.mobs[name]
         return group.kinds[self._rng.integers(len(group.kinds))], self._spot(group, f"mobs.{name}")
 
-    def _fill(self, blocks: sections.Blocks) -> NDArray[np.int64]:
-        block = BLOCKS[blocks.block]
-        if blocks.is_random:
-            lows = self._draw(blocks)
-            highs = np.minimum(lows + blocks.size - 1, blocks.high)
-        else:
-            lows, highs = np.array([blocks.low]), np.array([blocks.high])
-        for (x0, y0, z0), (x1, y1, z1) in zip(
-            (lows + _ORIGIN).tolist(), (highs + _ORIGIN + 1).tolist()
-        ):
-            self._solid[x0:x1, y0:y1, z0:z1] = things.IS_SOLID[block]
-        return np.column_stack([np.full(len(lows), block), lows, highs])
-
     def _draw(self, scatter: sections.Scatter) -> Cells:
         count = scatter.count
         if count is None:  # as many as independent draws for each cell would give
             count = self._rng.binomial(scatter.places, scatter.expected / scatter.places)
-        chosen = self._rng.choice(scatter.places, count, replace=False)
-        wide, tall, deep = scatter.sides
-        shape = wide, 1 if scatter.on_top else tall, deep
-        cells = np.column_stack(np.unravel_index(chosen, shape))
-        if scatter.on_top:
-            columns = self._within(scatter)[cells[:, 0], :, cells[:, 2]]
-            cells[:, 1] = (columns * np.arange(1, tall + 1)).max(axis=1)
-            cells = cells[cells[:, 1] < tall]
-        return cells + scatter.low
+        chosen, cells = (
+            self._rng.choice(scatter.places, count, replace=False),
+            np.empty((count, 3), int),
+        )
+        return cells[
+            : _locate(self._solid, chosen, scatter.low, scatter.high, scatter.on_top, cells)
+        ]
+
+    def _fill(self, blocks: sections.Blocks) -> NDArray[np.int64]:
+        lows = self._draw(blocks) if blocks.is_random else np.array([blocks.low])
+        boxes, size = (
+            np.empty((len(lows), 7), np.int64),
+            blocks.size if blocks.is_random else blocks.sides,
+        )
+        _fill(self._solid, BLOCKS[blocks.block], lows, size, blocks.high, boxes)
+        return boxes
 
     def _open(self, cells: Cells) -> Cells:
-        return cells[~self._solid[tuple((cells + _ORIGIN).T)]]
+        return cells[~self._solid[cells[:, 0] + EXTENT, cells[:, 1], cells[:, 2] + EXTENT]]
 
     def _spot(self, span: sections.Span, key: str) -> tuple[float, float, float]:
         """The middle of a cell with room to stand."""
@@ -90,6 +86,42 @@ class Site:
         (x, y, z), (wide, tall, deep) = span.low, span.sides
         x, y, z = x + EXTENT, y + above, z + EXTENT
         return self._solid[x : x + wide, y : y + tall, z : z + deep]
+
+
+@kernel
+def _locate(
+    solid: np.ndarray, chosen: Cells, low: Cell, high: Cell, on_top: bool, cells: Cells
+) -> int:
+    """Writes the cell of each chosen place that has room, and returns how many there are."""
+    tall, deep, count = 1 if on_top else high[1] - low[1] + 1, high[2] - low[2] + 1, 0
+    for place in chosen:
+        x, y, z = (
+            low[0] + place // (tall * deep),
+            low[1] + place // deep % tall,
+            low[2] + place % deep,
+        )
+        for under in range(low[1], high[1] + 1 if on_top else 0):
+            y = under + 1 if solid[x + EXTENT, under, z + EXTENT] else y
+        cells[count, 0], cells[count, 1], cells[count, 2] = x, y, z
+        count += y <= high[1]
+    return count
+
+
+@kernel
+def _fill(solid: np.ndarray, block: int, lows: Cells, size: Cell, high: Cell, boxes: Cells) -> None:
+    """Writes a box of this size for each low corner, cut off at `high`."""
+    for n in range(len(lows)):
+        box = boxes[n]
+        box[0] = block
+        for axis in range(3):
+            box[1 + axis], box[4 + axis] = (
+                lows[n, axis],
+                min(lows[n, axis] + size[axis] - 1, high[axis]),
+            )
+        for x in range(box[1] + EXTENT, box[4] + EXTENT + 1):
+            for y in range(box[2], box[5] + 1):
+                for z in range(box[3] + EXTENT, box[6] + EXTENT + 1):
+                    solid[x, y, z] = things.IS_SOLID[block]
 
 
 def _in_order(blocks: dict[str, sections.Blocks]) -> list[sections.Blocks]:

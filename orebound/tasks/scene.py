@@ -36,7 +36,9 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    boxes: Sequence[Sequence[int]] = ()  # rows as a Box's, filled in order over the terrain
+    boxes: (
+        Sequence[Sequence[int]] | np.ndarray
+    ) = ()  # rows as a Box's, filled in order over the terrain
     position: tuple[float, float, float] | None = None  # by default, where the game would start
     yaw: float = 0.0
     pitch: float = 0.0

@@ -86,8 +86,9 @@ class Span(Section):
         return Grid.around(self.start, self.to).high
 
     @cached_property
-    def sides(self) -> list[int]:
-        return [high - low + 1 for low, high in zip(self.low, self.high)]
+    def sides(self) -> tuple[int, int, int]:
+        x, y, z = (high - low + 1 for low, high in zip(self.low, self.high))
+        return x, y, z
 
 
 class Scatter(Span):

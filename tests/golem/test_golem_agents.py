@@ -10,11 +10,12 @@ from orebound.agents.algorithms.two_tables import LastMap, TwoTables
 from orebound.agents.evaluation.scoring import EvaluationConfig, evaluate
 from orebound.agents.recipes.qtable import Settings
 from orebound.errors import OreboundError
+from orebound.golem.attempt import Attempt
 from orebound.golem.generator import random_map
 from orebound.golem.inference import needs_guess
 from orebound.golem.maps import parse_map, write_map
 from orebound.golem.remembered import RememberedMap
-from orebound.golem.rules import ACTIONS, Attempt
+from orebound.golem.rules import ACTIONS
 from orebound.tasks.files import load_task
 from orebound.utility.commands import evaluate as evaluate_command
 from orebound.utility.commands import train as train_command

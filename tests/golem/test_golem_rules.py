@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from orebound.backends import open_backend
+from orebound.golem.attempt import Attempt
 from orebound.golem.generator import random_map
 from orebound.golem.inference import needs_guess, pit_risks
 from orebound.golem.maps import Map, parse_map
@@ -17,7 +18,6 @@ from orebound.golem.rules import (
     REWARDS,
     SEEN,
     STENCH,
-    Attempt,
     allowed_actions,
 )
 from orebound.tasks.files import load_task
@@ -58,7 +58,7 @@ def test_a_stench_forces_one_swing_on_each_entry_until_the_monster_is_dead():
     assert allowed(attempt) == "lfLF"
     play(attempt, "fl")
     assert attempt.percepts.marks == SEEN | STENCH and allowed(attempt) == "LFRB"
-    assert play(attempt, "l") == [-20] and attempt.tile == 6  # played as a swing
+    assert play(attempt, "l") == [-20] and attempt.percepts.tile == 6  # played as a swing
     assert allowed(attempt) == ACTIONS
     play(attempt, "rl")
     assert allowed(attempt) == "LFRB"
@@ -85,7 +85,10 @@ def test_deaths(letters, result):
 
 def test_the_edge_costs_a_step():
     attempt = Attempt(SMALL)
-    assert play(attempt, "bR") == [-2, -2] and (attempt.tile, attempt.steps) == (SMALL.start, 2)
+    assert play(attempt, "bR") == [-2, -2] and (attempt.trail, attempt.slot["tally"][0, 0]) == (
+        [SMALL.start],
+        2,
+    )
 
 
 def every_world(true_map, remembered):

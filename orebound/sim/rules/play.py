@@ -28,7 +28,7 @@ JOB = record(
 @kernel
 def play(
     worlds: np.ndarray,
-    rules: Rules,
+    table: np.ndarray,
     states: np.ndarray,
     rows: Floats | None,
     jobs: np.ndarray,
@@ -43,6 +43,7 @@ def play(
     there. `rows` takes the observations. It is None for a task that reads no raw observation, and
     then none of that code is compiled.
     """
+    rules = table[0]
     for n in range(start, stop):
         job = jobs[n]
         world, state = worlds[job.world], states[job.world]

@@ -27,7 +27,8 @@ class EpisodeBatch(Episodes):
     def __init__(self, task: Task, count: int) -> None:
         super().__init__()
         self.task, self.encoder, self.shapes = task, FeatureEncoder(task), shapes_of(task)
-        self.rules, self.states = rules_of(task)[0], np.zeros(count, STATE)
+        self.table, self.states = rules_of(task), np.zeros(count, STATE)
+        self.rules = self.table[0]
         self.rows = np.zeros((count, sum(map(math.prod, self.shapes.values()))), np.float32)
 
     def spaces(self) -> dict[str, spaces.Space]:

@@ -1,4 +1,8 @@
-"""The rules as Python calls them: for a program's steps, and for the real game."""
+"""The rules as Python calls them: for a program's steps, and for the real game.
+
+The task's rules come as `table` and an episode's state as `slot`, each an array of one record:
+numba takes many times as long to recognise a bare record.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +11,6 @@ from orebound.compiled import kernel
 from orebound.macro import MAX_TURN, PITCH, Macro
 from orebound.tasks.episodes import actions, handlers
 from orebound.tasks.episodes.observations import Row, observe
-from orebound.tasks.episodes.records import Rules, State
 
 
 @kernel
@@ -27,62 +30,62 @@ def first_bad_value(ticks: Macro, allowed: NDArray[np.bool_]) -> int:
 
 
 @kernel
-def begin_step(rules: Rules, state: State) -> None:
-    handlers.begin_step(rules, state.progress)
+def begin_step(table: np.ndarray, slot: np.ndarray) -> None:
+    handlers.begin_step(table[0], slot[0].progress)
 
 
 @kernel
-def end_step(rules: Rules, state: State) -> bool:
+def end_step(table: np.ndarray, slot: np.ndarray) -> bool:
     """Returns whether the backend has something to report."""
-    handlers.end_step(rules, state.progress)
-    return state.progress.ending != 0 or state.progress.owed != 0
+    handlers.end_step(table[0], slot[0].progress)
+    return slot[0].progress.ending != 0 or slot[0].progress.owed != 0
 
 
 @kernel
-def start_action(state: State, action: tuple[float, ...]) -> None:
-    actions.start_action(state, action)
+def start_action(slot: np.ndarray, action: tuple[float, ...]) -> None:
+    actions.start_action(slot[0], action)
 
 
 @kernel
-def start_ticks(state: State, count: int) -> None:
-    actions.queue(state, count)
+def start_ticks(slot: np.ndarray, count: int) -> None:
+    actions.queue(slot[0], count)
 
 
 @kernel
-def start_turn(state: State, yaw: float, pitch: float) -> None:
-    actions.queue_turn(state, yaw, pitch)
+def start_turn(slot: np.ndarray, yaw: float, pitch: float) -> None:
+    actions.queue_turn(slot[0], yaw, pitch)
 
 
 @kernel
-def start_mining(rules: Rules, state: State) -> bool:
+def start_mining(table: np.ndarray, slot: np.ndarray) -> bool:
     """Returns whether there is something to mine."""
-    if not actions.can_mine(rules, state.raw):
+    if not actions.can_mine(table[0], slot[0].raw):
         return False
-    actions.start_mining(state)
+    actions.start_mining(slot[0])
     return True
 
 
 @kernel
-def next_macro(rules: Rules, state: State) -> tuple[int, int]:
-    return actions.next_macro(rules, state)
+def next_macro(table: np.ndarray, slot: np.ndarray) -> tuple[int, int]:
+    return actions.next_macro(table[0], slot[0])
 
 
 @kernel
-def judge_tick(rules: Rules, state: State, counts: NDArray[np.int64], dead: bool) -> None:
+def judge_tick(table: np.ndarray, slot: np.ndarray, counts: NDArray[np.int64], dead: bool) -> None:
     """`counts` is the inventory by thing."""
     for thing, count in enumerate(counts):
-        if rules.things[thing].is_possessed:
-            handlers.judge_possession(rules, state.progress, thing, count)
-    handlers.judge_tick(rules, state.progress, dead)
+        if table[0].things[thing].is_possessed:
+            handlers.judge_possession(table[0], slot[0].progress, thing, count)
+    handlers.judge_tick(table[0], slot[0].progress, dead)
 
 
 @kernel
-def settle(rules: Rules, state: State) -> None:
-    handlers.settle(rules, state.progress)
+def settle(table: np.ndarray, slot: np.ndarray) -> None:
+    handlers.settle(table[0], slot[0].progress)
 
 
 @kernel
-def judge_raw(rules: Rules, state: State, row: Row) -> None:
-    handlers.judge_raw(rules, state)
-    observe(rules, state.raw, row)
-    actions.write_mask(rules, state)
+def judge_raw(table: np.ndarray, slot: np.ndarray, row: Row) -> None:
+    handlers.judge_raw(table[0], slot[0])
+    observe(table[0], slot[0].raw, row)
+    actions.write_mask(table[0], slot[0])

@@ -36,6 +36,8 @@ class MalmoEpisode(EpisodeState):
     def __init__(self, episodes: EpisodeBatch, world: int, seed: int) -> None:
         self.task, self.seed, self._episodes, self.world = episodes.task, seed, episodes, world
         self.rules, self.state = episodes.rules, episodes.states[world]
+        self._slot = episodes.states[world : world + 1]
+        self.records = episodes.table, self._slot  # as kernels take them
         self.progress, self._ticks = self.state["progress"], self.state["ticks"]
         self._rng = np.random.default_rng([seed, 1])  # not the stream that the agent has
         self._site = Site(self.task, self._rng)
@@ -46,7 +48,7 @@ class MalmoEpisode(EpisodeState):
     def begin(self, scene: Scene) -> None:
         """Takes the world over from its last episode."""
         for part in ("progress", "control"):
-            self._episodes.states[part][self.world : self.world + 1].view(np.uint8)[:] = 0
+            self._slot[part].view(np.uint8)[:] = 0
         kit = self.task.player.kit if scene.inventory is None else scene.inventory
         for name, count in kit.items():
             self.progress["kit"][things.SHOWN_AS[things.BY_NAME[name]]] += count
@@ -60,14 +62,14 @@ class MalmoEpisode(EpisodeState):
             numbers = LATTICE[action] if self.task.actions.continuous else (action, 0, 0, 0)
         else:
             [numbers] = checked_actions(self.task, [action])
-        kernels.start_action(self.state, tuple(map(float, numbers)))
+        kernels.start_action(self._slot, tuple(map(float, numbers)))
         return self.as_step(self._macros())
 
     def as_step(self, macros: Iterable[Any]) -> Iterator[Any]:
         """Counts these macros as one step."""
-        kernels.begin_step(self.rules, self.state)
+        kernels.begin_step(*self.records)
         yield from macros
-        if kernels.end_step(self.rules, self.state):
+        if kernels.end_step(*self.records):
             yield NO_TICKS
 
     def play(self, ticks: Macro) -> Iterator[Macro]:
@@ -75,16 +77,16 @@ class MalmoEpisode(EpisodeState):
         if not 0 < len(ticks) <= len(self._ticks):
             raise OreboundError(f"an action has 1 to {len(self._ticks)} ticks, not {len(ticks)}")
         self._ticks[: len(ticks)] = ticks
-        kernels.start_ticks(self.state, len(ticks))
+        kernels.start_ticks(self._slot, len(ticks))
         yield from self._macros()
 
     def turn_to(self, yaw: float, pitch: float) -> Iterator[Macro]:
-        kernels.start_turn(self.state, float(yaw), float(pitch))
+        kernels.start_turn(self._slot, float(yaw), float(pitch))
         yield from self._macros()
 
     def mine(self) -> Generator[Macro, None, bool]:
         """Digs what the crosshair is on, and returns whether that drops what the task names."""
-        minable = kernels.start_mining(self.rules, self.state)
+        minable = kernels.start_mining(*self.records)
         yield from self._macros()
         return minable
 
@@ -150,7 +152,7 @@ class MalmoEpisode(EpisodeState):
         raw["mob_count"], raw["entity_count"] = min(len(observed.mobs), len(rows)), len(rows)
         raw["entities"][: len(rows)] = rows
         raw["blocks"][: observed.blocks.size] = observed.blocks.ravel()
-        kernels.judge_raw(self.rules, self.state, self._episodes.rows[self.world])
+        kernels.judge_raw(*self.records, self._episodes.rows[self.world])
 
     def take_orders(self) -> list[commands.Command]:
         """What the backend must carry out before the next tick."""
@@ -168,14 +170,14 @@ class MalmoEpisode(EpisodeState):
         return orders
 
     def save(self) -> dict[str, np.ndarray]:
-        kept = converted(dict(leaves(self._episodes.states[self.world : self.world + 1])), _KEPT)
+        kept = converted(dict(leaves(self._slot)), _KEPT)
         return {"episode": kept, "draws": np.array(json.dumps(self._rng.bit_generator.state))}
 
     def load(self, state: np.ndarray, draws: str | None) -> None:
         """In place of `begin`. The time limit is this task's, whatever it was before."""
         if draws:
             self._rng.bit_generator.state = json.loads(draws)
-        self._episodes.states[self.world] = state[0]
+        self._slot[:] = state
         progress, control = self.progress, self.state["control"]
         control["phase"] = control["next"] = control["end"] = control["last_tick"][PLACE:PITCH] = 0
         if progress["ending"] in (0, TRUNCATED):
@@ -184,5 +186,5 @@ class MalmoEpisode(EpisodeState):
         self._episodes[self.world] = self
 
     def _macros(self) -> Iterator[Macro]:
-        while len(ticks := self._ticks[slice(*kernels.next_macro(self.rules, self.state))]):
+        while len(ticks := self._ticks[slice(*kernels.next_macro(*self.records))]):
             yield ticks.copy()
