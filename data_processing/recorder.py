@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.backend import NO_CAP, Backend, Ending, Indices, Macros, Outcome
+from orebound.backend import Backend, Ending, Indices, Macros, Outcome
 from orebound.data_processing.reader import LABEL_VERSION, MAX_TICKS
 from orebound.data_processing.run import OBTAIN, VIDEO, Run
 from orebound.data_processing.video import VideoWriter
@@ -80,9 +80,9 @@ class Recorder(Backend):
         self._observe(worlds, outcome)
         return outcome
 
-    def run(self, worlds: Indices, macros: Macros, max_ticks: int | Indices = NO_CAP) -> Outcome:
+    def run(self, worlds: Indices, macros: Macros) -> Outcome:
         worlds = np.asarray(worlds, np.int64)
-        lengths = np.minimum([len(macro) for macro in macros], max_ticks)
+        lengths = np.array([len(macro) for macro in macros])
         total = self.backend.run(worlds, [macro[:0] for macro in macros])  # how things stand
         for tick in range(int(lengths.max(initial=0))):
             rows = np.flatnonzero((tick < lengths) & (total.ending == Ending.RUNNING))

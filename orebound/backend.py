@@ -11,17 +11,14 @@ from numpy.typing import NDArray
 
 from orebound.errors import OreboundError
 from orebound.macro import NO_TICKS, Macro
-from orebound.tasks.commands import Command
 from orebound.tasks.episodes import records
 from orebound.tasks.episodes.base import Episodes
-from orebound.tasks.scene import Scene
 from orebound.tasks.spaces import checked_actions
 from orebound.tasks.task import Task
 
 Indices = Sequence[int] | NDArray[np.integer]
 Macros = Sequence[Macro] | NDArray[np.float32]
 Frames = NDArray[np.uint8]
-NO_CAP = 2**62
 SEEDS = 2**63
 
 
@@ -58,8 +55,8 @@ class Backend(ABC):
         """Starts a new episode in each of these worlds."""
 
     @abstractmethod
-    def run(self, worlds: Indices, macros: Macros, max_ticks: int | Indices = NO_CAP) -> Outcome:
-        """Plays a macro in each world, until it or the episode ends or its cap is reached."""
+    def run(self, worlds: Indices, macros: Macros) -> Outcome:
+        """Plays a macro in each world, until it or the episode ends."""
 
     @abstractmethod
     def frames(self, worlds: Indices) -> Frames:
@@ -82,7 +79,7 @@ class Backend(ABC):
         if seeds:
             self.reset(list(seeds), list(seeds.values()))
         if keyboard:
-            outcome = self.run(worlds, actions, [NO_CAP * (n not in seeds) for n in worlds])
+            outcome = self.run(worlds, [NO_TICKS if n in seeds else actions[n] for n in worlds])
         else:
             outcome = self._act(
                 {n: self.episodes[n].step(actions[n]) for n in worlds if n not in seeds}
@@ -113,16 +110,6 @@ class Backend(ABC):
             steps = {n: steps[n] for n in steps if macros[n] is not None and not outcome.ending[n]}
             if not steps:
                 return outcome._replace(reward=reward, ticks=ticks)
-
-
-@runtime_checkable
-class Staging(Protocol):
-    """Starts episodes from given scenes, and obeys commands."""
-
-    def stage(self, worlds: Indices, seeds: Indices, scenes: Sequence[Scene]) -> Outcome: ...
-
-    def command(self, world: int, commands: Sequence[Command]) -> None:
-        """They are carried out before the world's next tick."""
 
 
 @runtime_checkable

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.backend import NO_CAP, Backend, Ending, Outcome
+from orebound.backend import Backend, Ending, Outcome
 from orebound.errors import OreboundError
 from orebound.macro import Macro
+from orebound.tasks.sections import NO_LIMIT
 from orebound.wrappers.player import EpisodeResult, Player
 from orebound.wrappers.programs import Ask, Frames, ObservationBatch, Policy, Program, Steps
 
@@ -29,7 +30,7 @@ class Runner:
         self._macros: dict[int, Macro] = {}  # in order of arrival, so that a cap starves no world
         self._finished: list[EpisodeResult] = []
 
-    def play(self, ticks: int = NO_CAP) -> Iterator[EpisodeResult]:
+    def play(self, ticks: int = NO_LIMIT) -> Iterator[EpisodeResult]:
         """Play exactly this many ticks, or until the seeds run out, and yield episodes as they end.
 
         A later call carries on from there, in the middle of a macro if need be.

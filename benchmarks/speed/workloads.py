@@ -11,7 +11,7 @@ import torch
 
 from benchmarks.speed.timing import WARM_UP_SEED, Workload
 from orebound.agents import load_agent
-from orebound.backend import NO_CAP, Indices, Outcome
+from orebound.backend import Indices, Outcome
 from orebound.backends import open_backend
 from orebound.game.vocabulary import KEYS
 from orebound.macro import Macro
@@ -105,8 +105,8 @@ class _Recorder(Simulator):
         super().__init__(load_task("ObtainDiamond"), EPISODES, 1)
         self.played: list[list[Macro]] = [[] for _ in range(EPISODES)]
 
-    def run(self, worlds: Indices, macros: Any, max_ticks: Any = NO_CAP, *more: Any) -> Outcome:
-        outcome = super().run(worlds, macros, max_ticks, *more)
+    def run(self, worlds: Indices, macros: Any) -> Outcome:
+        outcome = super().run(worlds, macros)
         for world, macro, ticks in zip(worlds, macros, outcome.ticks):
             self.played[world].append(macro[:ticks])
         return outcome

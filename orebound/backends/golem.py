@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.backend import NO_CAP, SEEDS, Backend, Ending, Frames, Indices, Macros, Outcome
+from orebound.backend import SEEDS, Backend, Ending, Frames, Indices, Macros, Outcome
 from orebound.backends import golem_scenery as scenery
 from orebound.backends.golem_match import GolemMatch, GolemMatches
 from orebound.errors import OreboundError
@@ -47,16 +47,14 @@ class GolemBackend(Backend):
         self._played(numbers)
         return self._play(numbers, _NO_TURNS, 0, 0)
 
-    def run(self, worlds: Indices, macros: Macros, max_ticks: int | Indices = NO_CAP) -> Outcome:
+    def run(self, worlds: Indices, macros: Macros) -> Outcome:
         numbers, (ticks, lengths) = self.checked(worlds), self._keyboard.joined(macros)
         keys = ticks[:, _WAYS]
         turns = np.where(keys.any(1), keys.argmax(1) + SWING * ticks[:, ATTACK], -1)
         if len(lengths) != len(numbers):
             raise OreboundError(f"{len(numbers)} worlds need as many macros, not {len(lengths)}")
-        firsts = np.cumsum(lengths) - lengths
-        return self._play(
-            numbers, turns.astype(np.int64), firsts, firsts + np.minimum(lengths, max_ticks)
-        )
+        stops = np.cumsum(lengths)
+        return self._play(numbers, turns.astype(np.int64), stops - lengths, stops)
 
     def step(
         self, actions: Any, seeds: Mapping[int, int], draw: bool

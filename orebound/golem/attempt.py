@@ -58,7 +58,8 @@ class Attempt:
     ) -> None:
         """`place` is a batch of records, and the index of this attempt's."""
         self.map, self.grid, self.rewards = chart, chart.grid, rewards
-        self._batch, self._index = place or (np.empty(1, ATTEMPT), 0)
+        self._batch: np.ndarray = place[0] if place else np.empty(1, ATTEMPT)
+        self._index = place[1] if place else 0
         self.slot.view(np.uint8)[:] = 0
         state = self.slot[0]
         state["rows"], state["columns"], state["gold"] = chart.rows, chart.columns, chart.gold

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from orebound.backend import NO_CAP, SEEDS, Backend, Frames, Indices, Macros, Outcome
+from orebound.backend import SEEDS, Backend, Frames, Indices, Macros, Outcome
 from orebound.errors import OreboundError
 from orebound.real.episode import EnvEpisode, MineRLEnv, env_pays
 from orebound.tasks.episodes.batch import EpisodeBatch
@@ -38,13 +38,11 @@ class EnvBackend(Backend):
     def reset(self, worlds: Indices, seeds: Indices) -> Outcome:
         return self._begin(worlds, seeds, [None] * len(worlds))
 
-    def run(self, worlds: Indices, macros: Macros, max_ticks: int | Indices = NO_CAP) -> Outcome:
+    def run(self, worlds: Indices, macros: Macros) -> Outcome:
         numbers, (ticks, lengths) = self.checked(worlds), self._keyboard.joined(macros)
-        caps = np.broadcast_to(max_ticks, len(numbers)).clip(0)
         parts = np.split(ticks, np.cumsum(lengths))[:-1]
-        capped = [macro[:cap] for macro, cap in zip(parts, caps, strict=True)]
         playing = [self._playing[world] for world in numbers]
-        return self._outcome(numbers, self._each(EnvEpisode.play, playing, capped))
+        return self._outcome(numbers, self._each(EnvEpisode.play, playing, parts))
 
     def frames(self, worlds: Indices) -> Frames:
         frames = [self._playing[world].sight.frame for world in self.checked(worlds)]

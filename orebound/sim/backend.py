@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.backend import NO_CAP, SEEDS, Backend, Frames, Indices, Macros, Outcome
+from orebound.backend import SEEDS, Backend, Frames, Indices, Macros, Outcome
 from orebound.errors import OreboundError
 from orebound.game import things
 from orebound.macro import NO_TICKS, Macro
@@ -59,12 +59,13 @@ class Simulator(Backend):
         return self._begin(self._new_episodes(worlds, seeds), scenes)
 
     def command(self, world: int, commands: Sequence[Command]) -> None:
+        """They are carried out before the world's next tick."""
         [index] = self.checked([world])
         for command in commands:
             obey(self.worlds, index, command)
 
-    def run(self, worlds: Indices, macros: Macros, max_ticks: int | Indices = NO_CAP) -> Outcome:
-        return self._play(*self._jobs(self.checked(worlds), macros, max_ticks))
+    def run(self, worlds: Indices, macros: Macros) -> Outcome:
+        return self._play(*self._jobs(self.checked(worlds), macros))
 
     def step(
         self, actions: Any, seeds: Mapping[int, int], draw: bool
@@ -73,7 +74,7 @@ class Simulator(Backend):
         if len(self.episodes) < self.num_worlds or seeds:
             self.checked(list({*self._all, *seeds}))
         if self.task.actions.keyboard:
-            jobs, ticks = self._jobs(self._all, actions, NO_CAP)
+            jobs, ticks = self._jobs(self._all, actions)
         else:
             jobs, ticks = np.zeros(self.num_worlds, JOB), NO_TICKS
             jobs["world"], jobs["acts"] = self._all, True
@@ -158,16 +159,12 @@ class Simulator(Backend):
         set_up(self.worlds, self.lands[episode.world], self._terrain, episode, scene)
         episode.begin(scene)
 
-    def _jobs(
-        self, worlds: list[int], macros: Macros, caps: int | Indices
-    ) -> tuple[np.ndarray, Macro]:
+    def _jobs(self, worlds: list[int], macros: Macros) -> tuple[np.ndarray, Macro]:
         ticks, lengths = self._keyboard.joined(macros)
         if len(lengths) != len(worlds):
             raise OreboundError(f"{len(worlds)} worlds need as many macros, not {len(lengths)}")
         jobs, stops = np.zeros(len(worlds), JOB), list(accumulate(lengths))
         jobs["world"], jobs["first"], jobs["stop"] = worlds, [0, *stops][:-1], stops
-        if caps is not NO_CAP:
-            jobs["stop"] = jobs["first"] + np.minimum(lengths, caps)
         return jobs, ticks
 
     def _play(

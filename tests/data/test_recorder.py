@@ -28,8 +28,8 @@ def test_recording_changes_no_outcome(recorder):
         np.testing.assert_array_equal(ours, theirs)
 
 
-def test_caps(recorder):
-    assert recorder.run([0, 1, 2], [macro(5)] * 3, [0, 2, 9]).ticks.tolist() == [0, 2, 5]
+def test_macros_differ_in_length(recorder):
+    assert recorder.run([0, 1, 2], [macro(0), macro(2), macro(5)]).ticks.tolist() == [0, 2, 5]
 
 
 def test_frames_actions_and_rewards_line_up(recorder):

@@ -51,7 +51,7 @@ def test_worlds_step_side_by_side_each_up_to_its_cap():
     envs = [Meeting(*(tick(seen(n), 1) for n in range(1, 9))) for _ in range(2)]
     backend = EnvBackend(DIAMOND, envs)
     backend.reset(np.arange(2), [0, 1])
-    outcome = backend.run([1, 0], [macro(5, craft="planks"), macro(5)], [3, 9])
+    outcome = backend.run([1, 0], [macro(3, craft="planks"), macro(5)])
     assert outcome.ticks.tolist() == outcome.reward.tolist() == [3, 5]
     assert backend.frames([1, 0])[:, 0, 0, 0].tolist() == [3, 5]
     assert [action["craft"] for action in envs[1].actions] == ["planks"] * 3

@@ -45,9 +45,9 @@ def test_the_two_backends_agree(minerl, serve, task):
     dig = chain(macro(1, camera=(90, 0)), macro(29, attack=1))
     with closing(MineRLBackend(task, 2)) as real, closing(open_backend(task, 2, "sim")) as sim:
         assert_same(real.reset([0, 1], [5, 6]), sim.reset([0, 1], [5, 6]))
-        for caps in ([30, 7], 30, 30, 30):
-            outcome = real.run([1, 0], [dig, dig], caps)
-            assert_same(outcome, sim.run([1, 0], [dig, dig], caps))
+        for second in (dig[:7], dig, dig, dig):
+            outcome = real.run([1, 0], [dig, second])
+            assert_same(outcome, sim.run([1, 0], [dig, second]))
             np.testing.assert_array_equal(real.frames([0, 1]), sim.frames([0, 1]))
     assert outcome.ending.tolist() == [Ending.TRUNCATED] * 2
     assert outcome.peaks.any() == bool(task.vocabulary.items)
@@ -62,7 +62,7 @@ def test_a_fault_ends_at_the_last_good_tick_and_play_goes_on(minerl, serve, monk
         broken = backend.run([0], [LOOK_AROUND])
         last_frame = backend.frames([0])
         backend.reset([0], [1])
-        again = backend.run([0], [LOOK_AROUND], 3)
+        again = backend.run([0], [LOOK_AROUND[:3]])
         np.testing.assert_array_equal(last_frame, backend.frames([0]))
     assert (broken.ending[0], again.ending[0]) == (Ending.FAULTED, Ending.RUNNING)
     assert_same(broken._replace(ending=again.ending), again)

@@ -150,3 +150,10 @@ def test_drawings_and_own_actions_work_on_generated_terrain():
 def test_an_unknown_key_s_suggestion_is_from_its_own_table(changes, nearest):
     with pytest.raises(OreboundError, match=f"unknown key; the nearest is '{nearest}'"):
         load_task("zombies", changes)
+
+
+def test_mobs_of_reset_options_count_in_a_task_that_has_none():
+    changes = {"rewards.hit": 7, "actions.choices.hit": {"keys": ["attack"]}}
+    env = gymnasium.make("orebound/Arena-v0", task=CLIFF, changes=changes)
+    env.reset(seed=0, options={**FLOOR, "yaw": 0, "pitch": 20, "mobs": [["cow", 0.5, 200, 2]]})
+    assert env.step(4)[1] == 7 - 1

@@ -32,7 +32,8 @@ def rules_of(task: Task) -> np.ndarray:
         rules["held_index"] = [words.held.index(n if n in words.held else "other") for n in shown]
     # Else a long action would pass over what ends the episode, or differ from its single ticks.
     rules["each_tick"] = bool(task.touch_endings) or task.actions.keyboard & task.judged_from_raw
-    rules["has_mobs"] = bool(task.mobs) or task.world.spawning
+    fights = task.rewards.kill or task.rewards.hit or task.endings.kills  # reset's options add mobs
+    rules["has_mobs"] = bool(task.mobs or task.world.spawning or fights)
     for group in (group for group in task.mobs.values() if group.respawn):
         rules["respawns"][[MOBS[kind] for kind in group.kinds]] = True
         rules["respawn_count"] += group.count
