@@ -14,21 +14,22 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
+from numba import extending
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+intrinsic: Any = extending.intrinsic  # its own annotations count the typing context as an argument
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _IMPORT = re.compile(r"^from (orebound[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def compiled(function: Function) -> Function:
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, extending.register_jitable(**_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
     """As `compiled`, but always merged into its caller, which keeps vectors in registers."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:

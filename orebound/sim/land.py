@@ -3,113 +3,106 @@
 import math
 import mmap
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from orebound.errors import OreboundError
-from orebound.game import things
-from orebound.game.biomes import BIOMES
-from orebound.game.constants import WORLD_BORDER
-from orebound.sim.rules.horizon import MOST_MISSING, list_missing
+from orebound.game.constants import HEIGHT, WORLD_BORDER
+from orebound.sim.rules.horizon import (
+    LIGHT_DISTANCE,
+    LOOK_AHEAD,
+    MOST_MISSING,
+    list_missing,
+    measure_gaps,
+)
 from orebound.sim.rules.start import populate
+from orebound.sim.saved_land import SavedLand, stacked, unstacked
 from orebound.sim.terrain.choice import EmptyTerrain
 from orebound.sim.terrain.source import Chunks, Terrain
-from orebound.sim.world.cells import BARE_CELL, BLOCK_BITS, LAYER, SHADOW_SHIFT, slot_of
-from orebound.sim.world.chunks import chunk_blocks, install_chunks, paint_boxes, rebuild
+from orebound.sim.world.cells import BLOCK_OF, CODE_BITS, CODE_OF, SHADOW_SHIFT, slot_of
+from orebound.sim.world.chunks import (
+    DONE,
+    Blocks,
+    Ints,
+    evict,
+    install_chunks,
+    pages_below,
+    paint_boxes,
+    rebuild,
+)
+from orebound.sim.world.pages import RESERVE
 from orebound.sim.world.state import WORLD
-from orebound.sim.world.storage import HEIGHT, VIEW_DISTANCE, WINDOW
+from orebound.sim.world.storage import PAGE_CELLS, PAGE_HEIGHT, PAGES_A_CHUNK, WINDOW
 from orebound.tasks.scene import Box
 
 Place = tuple[int, int]  # cx, cz
 MAX_BLOCKS_READ = 2**24
-_LOOK_AHEAD = 4  # blocks beyond sight that a walker's chunks are loaded: batches are cheaper
+USUAL_PAGES = 1000  # hold most land. A world in the mountains takes more until its episode ends
+_PAGE_BYTES = 2 * PAGE_CELLS
+_ROOM = RESERVE + PAGES_A_CHUNK  # that `install_chunks` asks for
 
 
-class SavedLand(NamedTuple):
-    """The arrays of a saved state. The layers of all chunks are stacked as [layer, z, x]."""
+class _Records(mmap.mmap):
+    pools: dict[int, np.ndarray]  # the records point into them, so they live as long
 
-    boxes: np.ndarray
-    chunks: np.ndarray  # [n, (cx, cz, top, edited)]
-    biomes: np.ndarray
-    blocks: np.ndarray
-    light: np.ndarray  # block light * 16 + 15 - sky light
-    shelved_chunks: np.ndarray  # [n, (cx, cz, top)]
-    shelved_blocks: np.ndarray
+
+def make_worlds(count: int, terrain: Terrain) -> tuple[np.ndarray, list["Land"]]:
+    each = WORLD.itemsize + USUAL_PAGES * _PAGE_BYTES
+    try:
+        _mapped(count * each)  # the system would grant them one by one, and then kill the process
+        memory = _Records(-1, count * WORLD.itemsize, access=mmap.ACCESS_COPY)
+        worlds, memory.pools = np.frombuffer(memory, WORLD), {}
+        return worlds, [Land(worlds, index, terrain, memory.pools) for index in range(count)]
+    except (OSError, OverflowError) as error:
+        raise OreboundError(
+            f"{count:,} worlds need {count * each / 1e9:,.1f} GB of memory, which this machine"
+            f" does not grant ({error}): ask for fewer"
+        ) from None
 
 
 class Land:
-    def __init__(self, worlds: np.ndarray, index: int, terrain: Terrain) -> None:
+    def __init__(self, worlds: np.ndarray, index: int, terrain: Terrain, pools: dict) -> None:
         self._worlds, self._index, self._terrain = worlds, index, terrain
         self._land = worlds["land"][index]
-        self._slots = self._land["chunks"]
+        self._slots, self._pool = self._land["chunks"], self._land["pool"]
+        self._pages = self._land["pages"].reshape(-1, PAGES_A_CHUNK)
         self._seed, self._boxes = 0, np.empty((0, 7), np.int64)
         self._shelved: dict[Place, bytes] = {}  # compressed blocks
+        self._pools = pools
+        self._cells: np.ndarray = np.empty(0)
+        self._clear(USUAL_PAGES)
 
     def begin(self, seed: int, boxes: Sequence[Sequence[int]] | np.ndarray) -> None:
         """Loads a new episode's chunks around where the player has been put."""
         self._seed, self._shelved = seed, {}
+        self._land["revision"] += 1  # the seed gives a world its looks
         self._boxes = np.array(boxes, np.int64).reshape(-1, 7)
         player = self._worlds["player"][self._index]
         self._land["centre_x"] = math.floor(player["x"])
         self._land["centre_z"] = math.floor(player["z"])
-        before = self._slots["loaded"].copy()
         self._slots["loaded"] = False
-        new = places = self._missing()
+        missing = places = self._missing()[0]
         if isinstance(self._terrain, EmptyTerrain):
-            new = self._reuse(before, places)
-        install_chunks(self._worlds, self._index, new, *self._unloaded(new))
+            missing = self._reuse(places)
+        else:
+            self._clear(USUAL_PAGES)
+        self._install(missing, self._unloaded(missing))
         populate(self._worlds, self._index, places)
 
     def load_missing(self) -> None:
-        places = self._missing()
-        slots = _slots_of(places)
-        for slot in slots[self._slots["loaded"][slots] & self._slots["edited"][slots]]:
-            place = int(self._slots["cx"][slot]), int(self._slots["cz"][slot])
-            self._shelve(place, chunk_blocks(self._worlds, self._index, slot))
-        install_chunks(self._worlds, self._index, places, *self._unloaded(places))
-        populate(self._worlds, self._index, places)
+        places, new = self._missing()
+        chunks = self._unloaded(places)
+        self._install(places[:0], chunks)  # no chunk may go while light waits for pages
+        self._evict(_slots_of(places))
+        self._make_room(int(pages_below(chunks.tops).sum()) + _ROOM)
+        self._install(places, chunks)
+        if new:
+            populate(self._worlds, self._index, places[:new])
 
-    def save(self) -> dict[str, np.ndarray]:
-        slots = np.flatnonzero(self._slots["loaded"])
-        chunks = self._slots[slots]
-        cells = _stacked([self._land["cells"][n, : self._slots["top"][n] * LAYER] for n in slots])
-        shelved = [self._unshelved(place) for place in self._shelved]
-        return SavedLand(
-            self._boxes,
-            np.stack([chunks[name] for name in ("cx", "cz", "top", "edited")], axis=1),
-            chunks["biomes"],
-            cells & BLOCK_BITS,
-            (cells >> SHADOW_SHIFT).astype(np.uint8),
-            np.array(
-                [(*place, len(blocks)) for place, blocks in zip(self._shelved, shelved)], np.int64
-            ).reshape(-1, 3),
-            _stacked(shelved),
-        )._asdict()
-
-    def load(self, saved: SavedLand) -> None:
-        """Once the rest of the world is restored."""
-        self._seed, self._boxes = int(self._worlds["seed"][self._index]), saved.boxes
-        self._land["centre_x"] = 2**62  # so that the next tick looks for missing chunks
-        for slot, top in enumerate(self._slots["top"].tolist()):
-            self._land["cells"][slot, : top * LAYER] = 0
-        self._slots[:] = 0
-        cells = BARE_CELL[saved.blocks] | saved.light.astype(np.uint16) << SHADOW_SHIFT
-        for (cx, cz, top, edited), biomes, layers in zip(
-            saved.chunks.tolist(), saved.biomes, _unstacked(cells, saved.chunks)
-        ):
-            self._slots[slot_of(cx, cz)] = cx, cz, top, True, edited, biomes
-            self._land["cells"][slot_of(cx, cz), : top * LAYER] = layers.ravel()
-        self._shelved = {}
-        for (cx, cz, _), blocks in zip(
-            saved.shelved_chunks.tolist(), _unstacked(saved.shelved_blocks, saved.shelved_chunks)
-        ):
-            self._shelve((cx, cz), blocks)
-
-    def blocks(self, low: Sequence[int], high: Sequence[int]) -> NDArray[np.uint8]:
+    def blocks(self, low: Sequence[int], high: Sequence[int]) -> NDArray[np.uint16]:
         """Block ids between inclusive corners, as [x, y, z]. Reading changes nothing."""
         (x0, y0, z0), (x1, y1, z1) = map(int, low), map(int, high)
         shape = x1 - x0 + 1, y1 - y0 + 1, z1 - z0 + 1
@@ -121,7 +114,7 @@ class Land:
                 f"read at most {MAX_BLOCKS_READ:,} blocks inside the world's border"
             )
         box = Box(0, x0, y0, z0, x1, y1, z1)
-        found = np.zeros(shape, np.uint8)
+        found = np.zeros(shape, np.uint16)
         for cx, cz in product(*box.chunks()):
             blocks = self._chunk(cx, cz)
             ys, zs, xs = part = _part_in_chunk(box, cx, cz, len(blocks))
@@ -130,11 +123,93 @@ class Land:
             ].transpose(2, 0, 1)
         return found
 
-    def _missing(self) -> NDArray[np.int64]:
-        places, distance = np.empty((MOST_MISSING, 2), np.int64), VIEW_DISTANCE + _LOOK_AHEAD
-        return places[: list_missing(self._worlds, self._index, distance, places)]
+    def save(self) -> dict[str, np.ndarray]:
+        table = np.stack([self._slots[name] for name in ("cx", "cz", "top", "edited")], axis=1)
+        resident = self._slots["resident"]
+        cells = stacked([self._layers(slot) for slot in np.flatnonzero(resident).tolist()])
+        shelved = {place: self._unshelved(place) for place in self._shelved}
+        rows = [(*place, len(blocks)) for place, blocks in shelved.items()]
+        return SavedLand(
+            self._boxes,
+            table[resident],
+            self._land["biomes"][resident],
+            _blocks_of(cells),
+            (cells >> SHADOW_SHIFT).astype(np.uint8),
+            table[self._slots["loaded"] & ~resident, :3],
+            np.array(rows, np.int64).reshape(-1, 3),
+            stacked(list(shelved.values())),
+        )._asdict()
 
-    def _reuse(self, before: NDArray[np.bool_], places: NDArray[np.int64]) -> NDArray[np.int64]:
+    def load(self, saved: SavedLand) -> None:
+        """Once the rest of the world is restored."""
+        self._seed, self._boxes = int(self._worlds["seed"][self._index]), saved.boxes
+        self._land["centre_x"] = 2**62  # so that the next tick looks for missing chunks
+        self._clear(max(int(pages_below(saved.chunks[:, 2]).sum()) + _ROOM, USUAL_PAGES))
+        cells = CODE_OF[saved.blocks] | saved.light.astype(np.uint16) << SHADOW_SHIFT
+        for (cx, cz, top, edited), layers in unstacked(saved.chunks, cells):
+            slot, first, count = slot_of(cx, cz), self._pool["fresh"], pages_below(top)
+            self._land["revision"] += 1
+            self._slots[slot] = cx, cz, top, self._land["revision"], True, True, edited
+            self._pages[slot, :count] = (first + np.arange(count)) * PAGE_CELLS
+            self._cells[first : first + count] = 0
+            self._cells[first:].reshape(-1, 16, 16)[:top] = layers
+            self._pool["fresh"] += count
+            self._pool["spare"] -= count
+        self._land["biomes"][_slots_of(saved.chunks)] = saved.biomes
+        for cx, cz, top in saved.evicted_chunks.tolist():
+            self._slots[slot_of(cx, cz)] = cx, cz, top, 0, True, False, False
+        self._shelved = {
+            (cx, cz): zlib.compress(blocks.tobytes(), 1)
+            for (cx, cz, _), blocks in unstacked(saved.shelved_chunks, saved.shelved_blocks)
+        }
+
+    def _missing(self) -> tuple[Ints, int]:
+        """The places, and how many of them, at the front, are new."""
+        places = np.empty((MOST_MISSING, 2), np.int64)
+        new, end = list_missing(self._worlds, self._index, places)
+        return places[:end], new
+
+    def _install(self, places: Ints, chunks: Chunks) -> None:
+        done = 0
+        while (done := install_chunks(self._worlds, self._index, places, *chunks, done)) != DONE:
+            self._resize(len(self._cells) + len(self._cells) // 12)
+
+    def _clear(self, pages: int) -> None:
+        self._slots[:], self._pages[:] = 0, 0
+        self._land["light_queue"] = 0
+        self._land["revision"] += 1
+        self._pool["fresh"], self._pool["freed"] = 1, 0
+        self._pool["spare"] = len(self._cells) - 1
+        if pages != len(self._cells):
+            self._resize(pages)
+
+    def _resize(self, pages: int) -> None:
+        cells = _mapped(pages * _PAGE_BYTES).view(np.uint16).reshape(pages, PAGE_HEIGHT, 16, 16)
+        if (used := self._pool["fresh"]) > 1:
+            cells[:used] = self._cells[:used]
+        self._pool["spare"] += pages - len(self._cells)
+        self._pool["address"], self._pool["size"] = cells.ctypes.data, cells.size
+        self._cells = self._pools[self._index] = cells
+
+    def _make_room(self, pages: int) -> None:
+        """Evicts the farthest chunks, as long as they could light nothing in view."""
+        lacking = pages - self._pool["spare"]
+        if lacking > 0:
+            gaps = np.zeros(len(self._slots), np.int64)
+            measure_gaps(self._worlds, self._index, gaps)
+            order = np.argsort(-gaps)[
+                : np.count_nonzero(gaps >= (LIGHT_DISTANCE + LOOK_AHEAD) ** 2)
+            ]
+            freed = np.count_nonzero(self._pages[order], axis=1).cumsum()
+            self._evict(order[: np.searchsorted(freed, lacking) + 1])
+
+    def _evict(self, slots: Ints) -> None:
+        for slot in slots[self._slots["resident"][slots] & self._slots["edited"][slots]]:
+            place = int(self._slots["cx"][slot]), int(self._slots["cz"][slot])
+            self._shelved[place] = zlib.compress(_blocks_of(self._layers(slot)).tobytes(), 1)
+        evict(self._worlds, self._index, slots)
+
+    def _reuse(self, places: Ints) -> Ints:
         """Keeps the last episode's chunks, as lighting an arena anew takes a hundred steps.
 
         Gives the places still to be loaded, among them all of an arena that is out of sight.
@@ -146,94 +221,62 @@ class Land:
             high = np.minimum((self._boxes[:, [4, 6]].max(axis=0) >> 4) + 1, middle + WINDOW // 2)
             wanted |= dict.fromkeys(product(*map(range, low, high)))
         places = np.array(list(wanted), np.int64)
-        slots = _slots_of(places)
-        kept = before[slots] & (self._slots["cx"][slots] == places[:, 0])
-        kept &= self._slots["cz"][slots] == places[:, 1]
-        before[slots[kept]] = False
-        if self._slots["top"][before].any():  # its light and shade would linger next door
-            return places
-        self._slots["loaded"][slots[kept]] = True
-        rebuild(self._worlds, self._index, self._boxes, np.zeros((HEIGHT, 16, 16), np.uint8))
-        return places[~kept]
+        slots, chunks = _slots_of(places), self._slots
+        kept = chunks["resident"][slots] & (chunks["cx"][slots] == places[:, 0])
+        kept &= chunks["cz"][slots] == places[:, 1]
+        chunks["loaded"][slots[kept]] = True
+        chunks["resident"] = chunks["loaded"]
+        # The light and shade of a chunk that is dropped would linger next door.
+        if not chunks["top"][~chunks["loaded"]].any():
+            air = np.zeros((HEIGHT, 16, 16), np.uint16)
+            if rebuild(self._worlds, self._index, self._boxes, air):
+                return places[~kept]
+        self._clear(USUAL_PAGES)
+        return places
 
-    def _shelve(self, place: Place, blocks: np.ndarray) -> None:
-        self._shelved[place] = zlib.compress(blocks.astype(np.uint8).tobytes(), 1)
+    def _layers(self, slot: int) -> np.ndarray:
+        """A chunk's cells, up to its top."""
+        top = self._slots["top"][slot]
+        pages = self._pages[slot, : pages_below(top)] // PAGE_CELLS
+        return self._cells[pages].reshape(-1, 16, 16)[:top]
 
-    def _unshelved(self, place: Place) -> NDArray[np.uint8]:
-        return np.frombuffer(zlib.decompress(self._shelved[place]), np.uint8).reshape(-1, 16, 16)
+    def _unshelved(self, place: Place) -> Blocks:
+        return np.frombuffer(zlib.decompress(self._shelved[place]), np.uint16).reshape(-1, 16, 16)
 
-    def _chunk(self, cx: int, cz: int) -> NDArray[np.uint8]:
+    def _chunk(self, cx: int, cz: int) -> Blocks:
         slot = self._slots[slot_of(cx, cz)]
-        if slot["loaded"] and (slot["cx"], slot["cz"]) == (cx, cz):
-            return chunk_blocks(self._worlds, self._index, slot_of(cx, cz))
+        if slot["resident"] and (slot["cx"], slot["cz"]) == (cx, cz):
+            return _blocks_of(self._layers(slot_of(cx, cz)))
         chunks = self._unloaded(np.array([[cx, cz]]))
         return chunks.blocks[0, : chunks.tops[0]]
 
-    def _unloaded(self, places: NDArray[np.int64]) -> Chunks:
+    def _unloaded(self, places: Ints) -> Chunks:
         """The terrain, under the scene's boxes and the player's changes."""
         chunks = self._terrain.chunks(self._seed, places)
-        if not len(self._boxes) and not self._shelved:
+        shelved = {n: at for n, at in enumerate(map(tuple, places.tolist())) if at in self._shelved}
+        if not len(self._boxes) and not shelved:
             return chunks
-        blocks, tops = np.zeros((len(places), HEIGHT, 16, 16), np.uint8), chunks.tops.copy()
+        blocks, tops = np.zeros((len(places), HEIGHT, 16, 16), np.uint16), chunks.tops.copy()
         for n, top in enumerate(tops.tolist()):
             blocks[n, :top] = chunks.blocks[n, :top]
         paint_boxes(self._boxes, places, blocks, tops)
-        for n, (cx, cz) in enumerate(places.tolist()):
-            if (cx, cz) in self._shelved:
-                kept = self._unshelved((cx, cz))
-                blocks[n, : len(kept)], tops[n] = kept, len(kept)
+        for n, place in shelved.items():
+            kept = self._unshelved(place)
+            blocks[n, : len(kept)], tops[n] = kept, len(kept)
         return Chunks(blocks, tops, chunks.biomes)
 
 
-def make_worlds(count: int, terrain: Terrain) -> tuple[np.ndarray, list[Land]]:
-    """Empty worlds. Mapped memory is taken page by page, so the air above the land is free."""
-    worlds = np.frombuffer(mmap.mmap(-1, count * WORLD.itemsize, access=mmap.ACCESS_COPY), WORLD)
-    return worlds, [Land(worlds, index, terrain) for index in range(count)]
+def _mapped(size: int) -> NDArray[np.uint8]:
+    """Zeros, which take memory only as they are written, and give it all back."""
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
 
 
-def checked_land(arrays: Mapping[str, np.ndarray]) -> SavedLand:
-    """Raises ValueError for arrays that would send a kernel out of bounds."""
-    saved = SavedLand(*(arrays[name] for name in SavedLand._fields))
-    layers, shelved = int(saved.chunks[:, 2].sum()), int(saved.shelved_chunks[:, 2].sum())
-    count, last_thing, far = len(saved.chunks), len(things.THINGS) - 1, 2**30
-    expected = {  # the type, the shape, and the least and most of each column
-        "boxes": (
-            np.int64,
-            (len(saved.boxes), 7),
-            [0, *[-far, 0, -far] * 2],
-            [last_thing, *[far, HEIGHT - 1, far] * 2],
-        ),
-        "chunks": (np.int64, (count, 4), [-far, -far, 0, 0], [far, far, HEIGHT, 1]),
-        "biomes": (np.uint8, (count, 16, 16), 0, len(BIOMES) - 1),
-        "blocks": (np.uint16, (layers, 16, 16), 0, last_thing),
-        "light": (np.uint8, (layers, 16, 16), 0, 255),
-        "shelved_chunks": (
-            np.int64,
-            (len(saved.shelved_chunks), 3),
-            [-far, -far, 0],
-            [far, far, HEIGHT],
-        ),
-        "shelved_blocks": (np.uint16, (shelved, 16, 16), 0, last_thing),
-    }
-    for name, (dtype, shape, least, most) in expected.items():
-        array = arrays[name]
-        if (array.dtype, array.shape) != (dtype, shape) or ((array < least) | (array > most)).any():
-            raise ValueError(f"its {name} are out of range")
-    if len(set(_slots_of(saved.chunks).tolist())) < count:
-        raise ValueError("two of its chunks lie in one place")
-    return saved
-
-
-def _slots_of(places: np.ndarray) -> np.ndarray:
+def _slots_of(places: np.ndarray) -> Ints:
     return np.array([slot_of(cx, cz) for cx, cz in places[:, :2].tolist()], np.int64)
 
 
-def _stacked(chunks: Sequence[np.ndarray]) -> NDArray[np.uint16]:
-    return np.concatenate([np.empty(0, np.uint16), *map(np.ravel, chunks)]).reshape(-1, 16, 16)
-
-
-def _unstacked(layers: np.ndarray, chunks: np.ndarray) -> list[np.ndarray]:
-    return np.split(layers, np.cumsum(chunks[:, 2]))
+def _blocks_of(cells: np.ndarray) -> Blocks:
+    return BLOCK_OF.astype(np.uint16)[cells & CODE_BITS]
 
 
 def _part_in_chunk(box: Box, cx: int, cz: int, top: int) -> tuple[slice, slice, slice]:

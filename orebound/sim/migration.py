@@ -82,6 +82,7 @@ def from_version_1(arrays: dict[str, Any]) -> dict[str, Any]:
         "biomes": chunks["biomes"],
         "blocks": cells & 0x7F,
         "light": (cells >> 8).astype(np.uint8),
+        "evicted_chunks": np.empty((0, 3), np.int64),
         "shelved_chunks": np.array(
             [(*place, len(blocks) // 256) for place, blocks in shelved.items()], np.int64
         ).reshape(-1, 3),

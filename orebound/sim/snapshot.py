@@ -16,8 +16,9 @@ from orebound.game.things import THINGS
 from orebound.macro import MAX_TURN
 from orebound.records import check_ranges, converted, leaves
 from orebound.sim import RULES_VERSION
-from orebound.sim.land import Land, checked_land
+from orebound.sim.land import Land
 from orebound.sim.migration import from_version_1, state_fields
+from orebound.sim.saved_land import checked_land
 from orebound.sim.world.state import MAX_UPDATES, STATE, state_of
 from orebound.tasks.episodes import records
 from orebound.tasks.episodes.batch import EpisodeBatch

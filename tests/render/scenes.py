@@ -3,27 +3,30 @@
 import numpy as np
 
 from orebound.compiled import kernel
+from orebound.game import things
 from orebound.game.constants import EYE_HEIGHT
+from orebound.sim.land import make_worlds
 from orebound.sim.render.camera import Camera
-from orebound.sim.render.film import DEPTH_UNIT, HIT_SHIFT, TILE_HEIGHT
+from orebound.sim.render.faces import BLOCK
+from orebound.sim.render.film import DEPTH_UNIT, TILE_HEIGHT
+from orebound.sim.terrain.choice import EmptyTerrain
+from orebound.sim.terrain.source import Chunks
 from orebound.sim.world.cells import set_block
-from orebound.sim.world.chunks import install_chunks
 from orebound.sim.world.light import block_light, settle_light, sky_light
-from orebound.sim.world.state import WORLD
 
-ENTITY_SEEN = 255
+ENTITY_SEEN = -1
 
 
 def world_of(blocks, corner=(0, 0), order=None):
     """`corner` is the chunk (cx, cz) that holds blocks[0, 0, 0]."""
     across, height, deep = blocks.shape
     chunks = blocks.reshape(across // 16, 16, height, deep // 16, 16).transpose(0, 3, 2, 4, 1)
-    chunks = chunks.reshape(-1, height, 16, 16).astype(np.uint8)
+    chunks = chunks.reshape(-1, height, 16, 16).astype(np.uint16)
     places = np.argwhere(np.ones((across // 16, deep // 16))) + corner
     order = np.arange(len(places)) if order is None else order
-    worlds = np.zeros(1, WORLD)
+    worlds, [land] = make_worlds(1, EmptyTerrain())
     tops, biomes = np.full(len(places), height), np.zeros((len(places), 16, 16), np.uint8)
-    install_chunks(worlds, 0, places[order].copy(), chunks[order].copy(), tops, biomes)
+    land._install(places[order].copy(), Chunks(chunks[order].copy(), tops, biomes))
     worlds["controls"]["fov_scale"], worlds["time"] = 1, 6000
     return worlds
 
@@ -54,11 +57,14 @@ def read_light(worlds, west, north, out):
 def survey(worlds, height=64, width=64):
     """The frame, and in each pixel the first block seen (or ENTITY_SEEN) and its distance."""
     camera, frames = Camera(height, width), np.zeros((1, height, width, 3), np.uint8)
+    worlds["land"]["revision"] += 1  # so that every tile is drawn anew
     camera.draw(worlds, np.zeros(1, np.int64), frames)
     tiles, view = camera._film, camera._views[0]
     water, solid = tiles["water"], tiles["solid"]
     wet = (water["hit"] != 0) & (water["depth"] <= solid["depth"])
     hits, depths = (np.where(wet, water[part], solid[part]) for part in ("hit", "depth"))
+    blocks = camera._faces[BLOCK, solid["first_face"][..., None] + solid["face"]]
+    blocks = np.select([wet, hits < 0, hits > 0], [things.WATER, ENTITY_SEEN, blocks])
     rays = tiles["across"][..., None] * view["right"] + tiles["upward"][..., None] * view["up"]
     distances = depths / DEPTH_UNIT * np.linalg.norm(rays + view["forward"], axis=-1)
 
@@ -66,5 +72,4 @@ def survey(worlds, height=64, width=64):
         rows = lanes.reshape(*tiles.shape, TILE_HEIGHT, -1).swapaxes(1, 2)
         return rows.reshape(len(tiles) * TILE_HEIGHT, -1)[:height, :width]
 
-    blocks = (hits >> HIT_SHIFT).astype(np.uint8)
     return frames[0].astype(int), pixels(blocks), pixels(np.where(hits, distances, np.inf))

@@ -3,8 +3,7 @@ import pytest
 from scenes import edit, read_light, world_of
 
 from orebound.game import things
-from orebound.sim.world.chunks import chunk_blocks
-from orebound.sim.world.storage import MAX_DOUBTS
+from orebound.sim.world.storage import MAX_QUEUED
 
 SHAPE = (48, 40, 32)
 CORNER = (-2, 15)  # the chunks straddle both ends of the window of slots
@@ -44,7 +43,7 @@ def test_chunks_are_lit_the_same_in_any_order(seed):
     assert np.array_equal(light_of(worlds), flood_fill(blocks))
 
 
-@pytest.mark.parametrize("count", [1, 30, 1000, 3 * MAX_DOUBTS])
+@pytest.mark.parametrize("count", [1, 30, 1000, 3 * MAX_QUEUED])
 def test_light_after_edits_equals_light_from_scratch(count):
     random = np.random.default_rng(count)
     blocks = rubble(random)
@@ -68,10 +67,3 @@ def test_a_sealed_room_is_dark_but_for_its_torch():
     assert glow.tolist() == [*range(14, 0, -1), *[0] * 6]
     edit(worlds, np.array([[*place, things.AIR]]))
     assert not light_of(worlds).any()
-
-
-def test_a_chunk_gives_back_the_blocks_it_was_given():
-    blocks = np.random.default_rng(0).integers(len(things.THINGS), size=(16, 9, 16))
-    given = chunk_blocks(world_of(blocks), 0, 0)
-    assert np.array_equal(given[:9], blocks.transpose(1, 2, 0))
-    assert not given[9:].any()

@@ -5,6 +5,7 @@ from scenes import ENTITY_SEEN, edit, look, survey, world_of
 from orebound.game import creatures, things
 from orebound.sim.render.atlas import SIDE, TEXTURE_OF, all_texels
 from orebound.sim.render.camera import Camera
+from orebound.sim.world.state import state_of
 
 EYE = (24.5, 11.62, 24.5)
 CENTRE = np.s_[30:34, 30:34]
@@ -192,12 +193,37 @@ def test_an_entity_shows_unless_a_wall_is_in_the_way(kind):
 def test_a_frame_depends_on_its_world_alone_and_leaves_it_unchanged():
     worlds = field((24, 10, 26, things.WATER), (25, 10, 26, things.TALLGRASS), pitch=20)
     add_entity(worlds, creatures.ZOMBIE, 28)
-    other, before = tunnel((24, 10, np.s_[25:28], things.WATER)), worlds.tobytes()
+    other, before = tunnel((24, 10, np.s_[25:28], things.WATER)), state_of(worlds, 0).tobytes()
     camera, only, frames = Camera(64, 64), np.zeros(1, np.int64), np.zeros((1, 64, 64, 3), np.uint8)
     camera.draw(other, only, frames)
     camera.draw(worlds, only, frames)
     assert np.array_equal(frames[0], frame_of(worlds))
-    assert worlds.tobytes() == before
+    assert state_of(worlds, 0).tobytes() == before
+
+
+def test_an_eye_inside_a_block_sees_what_is_beyond_it_dimly():
+    frame, blocks, _ = survey(field((24, 11, 24, things.GRAVEL), (24, 11, 26, things.LOG)))
+    assert blocks[32, 32] == things.LOG
+    assert 0 < frame.max() <= 26
+
+
+def test_a_still_eye_sees_every_change():
+    worlds = field((24, 11, 26, things.LOG), (25, 10, 27, things.WATER), pitch=10)
+    add_entity(worlds, creatures.PIG, 28, x=22.5)
+    worlds["digging"] = (24, 11, 26, 0, 0, 0.0)
+    camera, frames = Camera(64, 64), np.zeros((1, 64, 64, 3), np.uint8)
+    twin, reused = worlds.copy(), 0
+    for tick in range(1, 60):
+        worlds["tick"], worlds["time"] = 7 * tick, 6000 if tick < 50 else 12500 + 9 * tick
+        worlds["digging"]["progress"] = tick % 25 / 25
+        worlds["entities"]["x"] += 0.1
+        if tick == 30:
+            edit(worlds, np.array([[23, 10, 26, things.TORCH]]))
+        camera.draw(worlds, np.zeros(1, np.int64), frames)
+        reused += not camera._film["is_stale"].all()
+        twin[:] = worlds
+        assert np.array_equal(frames[0], frame_of(twin))
+    assert reused > 40
 
 
 def test_random_looks_vary_moderately_with_the_seed():

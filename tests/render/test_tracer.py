@@ -7,9 +7,9 @@ import pytest
 from scenes import look, survey, world_of
 
 from orebound.game import things
-from orebound.game.constants import HALF_VIEW
+from orebound.game.constants import HALF_VIEW, HEIGHT
 from orebound.sim.render.view import REACH
-from orebound.sim.world.storage import HEIGHT, VIEW_DISTANCE
+from orebound.sim.world.storage import VIEW_DISTANCE
 
 CUBES = [things.STONE, things.DIRT, things.LOG, things.LEAVES, things.IRON_ORE]
 ACROSS = 160
@@ -45,6 +45,13 @@ def towers(random, height):
     return (np.array(CUBES, np.uint8)[random.integers(len(CUBES), size=filled.shape)]) * filled
 
 
+def hills(random):
+    """Higher and lower than the occupancy map reaches, under a few floating blocks."""
+    x, y, z = np.indices((ACROSS, 90, ACROSS))
+    ground = y < 40 + 25 * np.sin(x / 9 + random.random()) * np.cos(z / 13)
+    return np.where(ground, things.STONE, things.LEAVES * (random.random(y.shape) < 0.002))
+
+
 def assert_agrees(blocks, corner, eye, yaw, pitch, size):
     blocks[int(eye[0]), min(max(int(eye[1]), 0), blocks.shape[1] - 1), int(eye[2])] = things.AIR
     worlds = world_of(blocks, corner)
@@ -64,6 +71,13 @@ def test_each_pixel_shows_the_first_block_on_its_ray(seed):
     corner = random.integers(-(10**6), 10**6, 2)
     size = [(40, 40), (27, 45)][seed % 2]
     assert_agrees(towers(random, 50), corner, eye, *random.uniform((0, -90), (360, 60)), size)
+
+
+@pytest.mark.parametrize(("yaw", "pitch"), [(45, 0), (135, 50), (180, -30), (300, 89)])
+def test_rays_that_skip_the_air_miss_nothing(yaw, pitch):
+    blocks = hills(np.random.default_rng(yaw))
+    height = np.flatnonzero(blocks[80, :, 81] == things.STONE)[-1] + 9.3
+    assert_agrees(blocks, (-7, 3), [80.4, height, 81.7], yaw, pitch, (64, 64))
 
 
 @pytest.mark.parametrize(("height", "pitch"), [(-3.3, -40), (0.4, 20), (255.5, -20), (259.2, 40)])

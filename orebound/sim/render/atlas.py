@@ -9,6 +9,7 @@ from orebound.game.biomes import BIOMES
 from orebound.game.things import PLANT, SHAPE, THINGS
 from orebound.sim.render.looks import paint_things
 from orebound.sim.render.textures import CRACK_STAGES, SIZE, Image, Painter, rgb
+from orebound.sim.world.cells import BLOCK_OF
 
 Texels = NDArray[np.int32]  # packed RGB by [variant, texture, level, row, column]
 
@@ -66,6 +67,6 @@ def all_texels() -> Texels:
 
 _IMAGES, TEXTURE_OF = _paint(0)
 FIRST_CRACK, TEXTURE_COUNT = len(_IMAGES) - CRACK_STAGES, len(_IMAGES)
-# By [thing, row], a bit for each column in which a plant is not clear.
+# By [code, row], a bit for each column in which a plant is not clear.
 _OPAQUE = _IMAGES[TEXTURE_OF[0, :, SIDE]].any(axis=-1) & (SHAPE == PLANT)[:, None, None]
-OUTLINES = (_OPAQUE << np.arange(SIZE)).sum(axis=-1).astype(np.int32)
+OUTLINES = (_OPAQUE[BLOCK_OF] << np.arange(SIZE)).sum(axis=-1).astype(np.int32)

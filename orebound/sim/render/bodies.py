@@ -27,6 +27,7 @@ from orebound.sim.render.lanes import (
     Floats,
     Mask,
     any_lane,
+    floats,
     ints,
     load,
     store,
@@ -39,7 +40,9 @@ from orebound.sim.render.surfaces import face_point, mip_level, texel_at, textur
 from orebound.sim.render.view import REACH, View, ray_of
 from orebound.sim.world.state import Entity, World
 
+Span = tuple[int, int, int, int]  # of tiles: top, bottom, left, right
 _NEAREST = 0.05  # the game draws nothing closer to the eye
+_BEHIND = 6.0  # no part of an entity this far behind the eye's cell is in view
 _HURT, _FLAME, _FLASH = (1.0, 0.0, 0.0), (1.0, 0.55, 0.1), (1.0, 1.0, 1.0)
 
 
@@ -47,7 +50,8 @@ _HURT, _FLAME, _FLASH = (1.0, 0.0, 0.0), (1.0, 0.55, 0.1), (1.0, 1.0, 1.0)
 def draw_bodies(world: World, view: View, texels: Texels, film: Film) -> None:
     for index in range(world.entity_count):
         entity = world.entities[index]
-        if entity.kind == creatures.NOBODY:
+        away = (entity.x - view.x, entity.y - view.y, entity.z - view.z)
+        if entity.kind == creatures.NOBODY or dot(away, triple(view.forward)) < -_BEHIND:
             continue
         feet = (
             entity.x - view.x - view.eye[0],
@@ -55,20 +59,16 @@ def draw_bodies(world: World, view: View, texels: Texels, film: Film) -> None:
             entity.z - view.z - view.eye[2],
         )
         middle = (feet[0], feet[1] + entity.height / 2, feet[2])
-        radius = math.hypot(entity.height / 2, 1.4 * entity.width)  # arms and heads stick out
+        radius = math.sqrt((entity.height / 2) ** 2 + (1.4 * entity.width) ** 2)  # limbs stick out
         if dot(middle, middle) > (min(REACH, 64 * radius)) ** 2:
             continue
-        top, bottom, left, right = tiles_under(view, film, middle, radius)
+        tiles = tiles_under(view, film, middle, radius)
         nearest = int((dot(middle, triple(view.forward)) - radius) * DEPTH_UNIT)
-        for row in range(top, bottom):
-            for column in range(left, right):
-                tile = film[row, column]
-                if any_lane(load(tile.solid.depth) > nearest):
-                    _draw_body(world, view, texels, tile, entity, feet)
+        _draw_body(world, view, texels, film, tiles, entity, feet, nearest)
 
 
 @compiled
-def tiles_under(view: View, film: Film, middle: Vector, radius: float) -> tuple[int, int, int, int]:
+def tiles_under(view: View, film: Film, middle: Vector, radius: float) -> Span:
     """The rows and the columns that a ball, placed from the eye, may cover. Ends are exclusive."""
     depth = dot(middle, triple(view.forward))
     if depth + radius < _NEAREST:
@@ -102,15 +102,38 @@ def _bob(entity: Entity) -> float:
 
 @compiled
 def _draw_body(
-    world: World, view: View, texels: Texels, tile: Tile, entity: Entity, feet: Vector
+    world: World,
+    view: View,
+    texels: Texels,
+    film: Film,
+    tiles: Span,
+    entity: Entity,
+    feet: Vector,
+    nearest: int,
 ) -> None:
-    turn = entity.age / 20 if entity.kind == creatures.ITEM else math.radians(entity.yaw)
-    sine, cosine = math.sin(turn), math.cos(turn)
-    growth = 2.0 if entity.baby else 1.0
-    eye = scaled(_turned(feet, sine, cosine), -growth)
-    ray = scaled(_turned(ray_of(view, tile), sine, cosine), growth)
-    x, y, z = math.floor(entity.x), math.floor(entity.y + entity.height / 2), math.floor(entity.z)
-    light = light_at(world, view, x, y, z)
+    top, bottom, left, right = tiles
+    sine = cosine = 0.0
+    light = floats(0), floats(0), floats(0)
+    for row in range(top, bottom):
+        for column in range(left, right):
+            tile = film[row, column]
+            if any_lane(load(tile.solid.depth) > nearest):
+                if sine == cosine == 0:  # most entities are hidden, and never come to this
+                    is_item = entity.kind == creatures.ITEM
+                    turn = entity.age / 20 if is_item else math.radians(entity.yaw)
+                    sine, cosine = math.sin(turn), math.cos(turn)
+                    y = math.floor(entity.y + entity.height / 2)
+                    light = light_at(world, view, math.floor(entity.x), y, math.floor(entity.z))
+                growth = 2.0 if entity.baby else 1.0
+                eye = scaled(_turned(feet, sine, cosine), -growth)
+                ray = scaled(_turned(ray_of(view, tile), sine, cosine), growth)
+                _draw_parts(view, texels, tile, entity, eye, ray, light)
+
+
+@inlined
+def _draw_parts(
+    view: View, texels: Texels, tile: Tile, entity: Entity, eye: Vector, ray: Vector, light: Vector
+) -> None:
     if entity.kind in (creatures.ITEM, creatures.FALLING_BLOCK):
         _draw_thing(view, texels, tile, entity, eye, ray, light)
     for box in range(FIRST_BOX[entity.kind], FIRST_BOX[entity.kind + 1]):
@@ -132,9 +155,11 @@ def _draw_thing(
     thickness = side if things.IS_SOLID[entity.thing] else 0.03
     low = (-side / 2, 0.0, -thickness / 2)
     meets, distance, face = meet_box(eye, ray, low, (side / 2, side, thickness / 2))
+    if not any_lane(meets):
+        return
     u, v = face_point(face, scaled(advanced(advanced(eye, ray, distance), low, -1.0), 1 / side))
     level = mip_level(view, ray_of(view, tile), distance / side, face)
-    texture = texture_of(ints(0), ints(entity.thing), face, ray)
+    texture = texture_of(ints(0), ints(entity.thing), face, ray[1] > 0)
     texel = texel_at(view, texels, texture, u, v, level)
     colour = scaled(times(unpack(texel), light), face_shade(face, ray))
     paint(tile, meets & (texel != 0), distance, colour)

@@ -7,16 +7,29 @@ from orebound.compiled import compiled, kernel
 from orebound.sim.render.atlas import Texels, all_texels
 from orebound.sim.render.bodies import draw_bodies
 from orebound.sim.render.debris import draw_debris
+from orebound.sim.render.faces import Faces, blank_faces, list_faces
 from orebound.sim.render.film import (
+    RAYS,
     TILE_HEIGHT,
     TILE_WIDTH,
     Film,
+    aligned_zeros,
     blank_film,
 )
+from orebound.sim.render.lanes import store_rgb
 from orebound.sim.render.shade import shade_tile
-from orebound.sim.render.trace import trace_tile
+from orebound.sim.render.stills import (
+    MOVED,
+    STILL,
+    STOPPED,
+    keep_colours,
+    keep_hits,
+    recall_colours,
+    recall_hits,
+    stillness,
+)
+from orebound.sim.render.trace import trace
 from orebound.sim.render.view import VIEW, View, aim
-from orebound.sim.world.state import World
 
 Bytes = NDArray[np.uint8]
 
@@ -27,6 +40,7 @@ class Camera:
     def __init__(self, height: int, width: int) -> None:
         self.height, self.width = height, width
         self._film = blank_film(height, width)
+        self._rays, self._faces = aligned_zeros(self._film.shape[1], RAYS), blank_faces(self._film)
         self._views = np.zeros(1, VIEW)
         self._texels = all_texels()
 
@@ -34,7 +48,9 @@ class Camera:
         """Fills `out` [n, row, column, RGB] with the view in each world `indices[n]`."""
         if out.shape != (len(indices), self.height, self.width, 3):
             raise ValueError(f"{len(indices)} frames do not fit an array of shape {out.shape}")
-        _draw(worlds, indices, self._views, self._texels, self._film, out)
+        if not out.flags.c_contiguous:
+            raise ValueError("frames need a contiguous array")
+        _draw(worlds, indices, self._views, self._texels, self._film, self._rays, self._faces, out)
 
 
 @kernel
@@ -44,40 +60,45 @@ def _draw(
     views: np.ndarray,
     texels: Texels,
     film: Film,
+    rays: np.ndarray,
+    faces: Faces,
     out: Bytes,
 ) -> None:
     view = views[0]
     for n in range(len(indices)):
         world = worlds[indices[n]]
         aim(view, world, out.shape[1])
-        _trace(world, view, film)
+        since = stillness(world, view, film)
+        if since == STILL:
+            recall_hits(world, film)
+        else:
+            trace(world, view, film, rays)
+        if since == STOPPED:
+            keep_hits(world, film)
         draw_bodies(world, view, texels, film)
         draw_debris(world, view, texels, film)
-        _shade(world, view, texels, film)
+        recall_colours(world, view, film)
+        list_faces(world, view, film, faces)
+        _shade(view, texels, film, faces)
+        if since != MOVED:
+            keep_colours(world, film)
         _develop(film, out[n])
 
 
 @compiled
-def _trace(world: World, view: View, film: Film) -> None:
-    for row in range(film.shape[0]):
-        for column in range(film.shape[1]):
-            trace_tile(world, view, film[row, column])
-
-
-@compiled
-def _shade(world: World, view: View, texels: Texels, film: Film) -> None:
-    for row in range(film.shape[0]):
-        for column in range(film.shape[1]):
-            shade_tile(world, view, texels, film[row, column])
+def _shade(view: View, texels: Texels, film: Film, faces: Faces) -> None:
+    for tile in film.flat:
+        if tile.is_stale:
+            shade_tile(view, texels, faces, tile)
 
 
 @compiled
 def _develop(film: Film, frame: Bytes) -> None:
-    for y in range(frame.shape[0]):
-        first_lane = y % TILE_HEIGHT * TILE_WIDTH
-        for column in range(film.shape[1]):
-            colours, x = film[y // TILE_HEIGHT, column].colour, column * TILE_WIDTH
-            for step in range(TILE_WIDTH):
-                if x + step < frame.shape[1]:
-                    colour, pixel = colours[first_lane + step], frame[y, x + step]
-                    pixel[0], pixel[1], pixel[2] = colour, colour >> 8, colour >> 16
+    height, width = frame.shape[:2]
+    for y in range(height):
+        tiles, lane = film[y // TILE_HEIGHT], y % TILE_HEIGHT * TILE_WIDTH
+        for column in range(width // TILE_WIDTH):
+            store_rgb(frame[y, column * TILE_WIDTH], tiles[column].colour[lane:])
+        for x in range(width - width % TILE_WIDTH, width):
+            colour, pixel = tiles[-1].colour[lane + x % TILE_WIDTH], frame[y, x]
+            pixel[0], pixel[1], pixel[2] = colour, colour >> 8, colour >> 16

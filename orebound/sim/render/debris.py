@@ -16,10 +16,11 @@ from orebound.sim.render.film import (
     dot,
     scaled,
     times,
+    to_depth,
     triple,
     unpack,
 )
-from orebound.sim.render.lanes import absolute, clamp, floats, ints
+from orebound.sim.render.lanes import absolute, any_lane, clamp, floats, ints, load
 from orebound.sim.render.lighting import light_at
 from orebound.sim.render.surfaces import texel_at
 from orebound.sim.render.view import View, ray_of
@@ -119,8 +120,10 @@ def _draw_chip(
     off = advanced(scaled(middle, -1.0), ray_of(view, tile), distance)
     per_width = 0.5 / (radius * math.sqrt(dot(up, up)))
     across, upward = dot(off, right) * per_width, dot(off, up) * per_width
+    covers = (absolute(across) < 0.5) & (absolute(upward) < 0.5)
+    if not any_lane(covers & (load(tile.solid.depth) >= to_depth(floats(distance), 0))):
+        return
     u = clamp(_STARTS[chip, 0] + across * _PATCH, 0.0, 0.9999)
     v = clamp(_STARTS[chip, 2] + upward * _PATCH, 0.0, 0.9999)
     texel = texel_at(view, texels, ints(texture), u, v, ints(0))
-    covers = (absolute(across) < 0.5) & (absolute(upward) < 0.5) & (texel != 0)
-    paint(tile, covers, floats(distance), times(unpack(texel), light))
+    paint(tile, covers & (texel != 0), floats(distance), times(unpack(texel), light))

@@ -1,5 +1,6 @@
 """What one pass over a frame leaves for the next."""
 
+import mmap
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from orebound.sim.render.lanes import LANES, Floats, Ints, ints, load, minimum, 
 # Records of the dtypes below, and an array of tiles by [row, column].
 Tile = Any
 Layer = Any
+Rays = Any
 Film = Any
 Vector = tuple[Floats, Floats, Floats]  # also a colour, from 0 to 1
 
@@ -18,14 +20,21 @@ TILE_HEIGHT, TILE_WIDTH = 2, LANES // 2
 FACE_X, FACE_Y, FACE_Z, SHEET = 0, 1, 2, 7
 FLAT = 4  # marks a face that is not a cube's, and so is lit by its own cell alone
 AXIS_BITS, FACE_BITS = 3, 7
-# A hit is the cell's address, with the block in the byte above. Zero is a miss.
-HIT_SHIFT, ADDRESS_BITS = 24, 0xFFFFFF
-ENTITY_HIT = -1 << HIT_SHIFT  # has the entity's colour in place of an address
+# A hit is a cell's address, with one of these marks. Zero is a miss.
+BLOCK_HIT, WATER_HIT, ADDRESS_BITS = 1 << 24, 1 << 25, 0xFFFFFF
+ENTITY_HIT = -1 << 24  # has the entity's colour in place of an address
 # Depth runs along the line of sight. It is an int, whose lowest bits hold the face that was hit.
 DEPTH_UNIT = 2.0**20
 
 _FLOATS, _INTS = (np.float32, LANES), (np.int32, LANES)
-_LAYER = np.dtype([("depth", *_INTS), ("hit", *_INTS)])
+# Each lane shows the listed face `first_face + face`.
+_LAYER = np.dtype(
+    {
+        "names": ["depth", "hit", "face", "first_face"],
+        "formats": [_INTS, _INTS, _INTS, np.int32],
+        "itemsize": 16 * LANES,
+    }
+)
 TILE = np.dtype(
     [
         ("across", *_FLOATS),  # of each pixel's centre, from the frame's, in half frame heights
@@ -33,13 +42,26 @@ TILE = np.dtype(
         ("solid", _LAYER),  # the first thing that cannot be seen through
         ("water", _LAYER),  # the first water surface before that
         ("colour", *_INTS),
+        ("is_stale", np.bool_),  # its colour is yet to be found
+        ("padding", np.uint8, 4 * LANES - 1),
     ]
 )
+# A tile's rays as they enter a cell at `depth`. They could hit between `start` and `end`.
+# By axis: the depth of the next crossing between cells, the gap between crossings, and 1 or -1.
+RAYS = np.dtype(
+    [(name, np.int32, (3, LANES)) for name in ("next", "gap", "way")]
+    + [(name, *_INTS) for name in ("depth", "address", "start", "end")]
+)
+
+
+def aligned_zeros(count: int, dtype: np.dtype) -> np.ndarray:
+    """They start on a cache line, so that no load of lanes straddles two."""
+    return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
 
 
 def blank_film(height: int, width: int) -> Film:
     rows, columns = -(-height // TILE_HEIGHT), -(-width // TILE_WIDTH)
-    film = np.zeros((rows, columns), TILE)
+    film = aligned_zeros(rows * columns, TILE).reshape(rows, columns)
     row, column, lane = np.indices((rows, columns, LANES))
     film["across"] = (2 * (column * TILE_WIDTH + lane % TILE_WIDTH) + 1 - width) / height
     film["upward"] = (height - 1 - 2 * (row * TILE_HEIGHT + lane // TILE_WIDTH)) / height

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import binding, ir
-from numba import extending, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import (
     lower_builtin,
@@ -19,13 +19,13 @@ from numba.extending import (
     type_callable,
 )
 
-from orebound.compiled import inlined
+from orebound.compiled import inlined, intrinsic
+from orebound.sim.world.storage import PAGE_CELLS, PAGE_SHIFT
 
 LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8  # one register's worth
 Floats = Any
 Ints = Any
 Mask = Any
-intrinsic: Any = extending.intrinsic  # its own annotations count the typing context as an argument
 
 
 class _Lanes(types.Type):
@@ -35,7 +35,7 @@ class _Lanes(types.Type):
 
 
 _FLOATS, _INTS = _Lanes(types.float32), _Lanes(types.int32)
-_INT = ir.IntType(32)
+_INT, _LONG = ir.IntType(32), ir.IntType(64)
 _FLOAT_VECTOR, _INT_VECTOR = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES)
 
 
@@ -70,10 +70,11 @@ def _compare(builder: Any, symbol: str, left: Any, right: Any) -> Any:
     return (builder.fcmp_ordered if real else builder.icmp_signed)(symbol, left, right)
 
 
-def _call(builder: Any, name: str, value: Any) -> Any:
-    signature = ir.FunctionType(value.type, [value.type])
-    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{LANES}f32")
-    return builder.call(function, [value])
+def _call(builder: Any, name: str, *values: Any) -> Any:
+    vector = values[0].type
+    signature = ir.FunctionType(vector, [value.type for value in values])
+    name = f"llvm.{name}.v{LANES}{vector.element.intrinsic_name}"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
 
 
 def _define_operator(function: Any, emit: Callable[..., Any], result: _Lanes | None = None) -> None:
@@ -132,9 +133,17 @@ def _unary(takes: _Lanes, gives: Any, emit: Callable[[Any, Any], Any]) -> Any:
     return intrinsic(define)
 
 
-def _any(builder: Any, mask: Any) -> Any:
-    signs = builder.bitcast(_compare(builder, "<", mask, _INT_VECTOR(None)), ir.IntType(LANES))
-    return builder.icmp_unsigned("!=", signs, signs.type(0))
+def _signs(builder: Any, mask: Any) -> Any:
+    return _compare(builder, "<", mask, _INT_VECTOR(None))
+
+
+def _bits(builder: Any, mask: Any) -> Any:
+    return builder.zext(builder.bitcast(_signs(builder, mask), ir.IntType(LANES)), _INT)
+
+
+def _highest_bit(builder: Any, value: Any) -> Any:
+    zeros = _call(builder, "ctlz", value, cgutils.false_bit)
+    return builder.sub(_INT_VECTOR([31] * LANES), zeros)
 
 
 floats = _unary(_FLOATS, _FLOATS, lambda builder, value: value)
@@ -144,7 +153,13 @@ sqrt = _unary(_FLOATS, _FLOATS, lambda builder, value: _call(builder, "sqrt", va
 absolute = _unary(_FLOATS, _FLOATS, lambda builder, value: _call(builder, "fabs", value))
 float_bits = _unary(_FLOATS, _INTS, lambda builder, value: builder.bitcast(value, _INT_VECTOR))
 invert = _unary(_INTS, _INTS, lambda builder, mask: builder.xor(mask, _INT_VECTOR([-1] * LANES)))
-any_lane = _unary(_INTS, types.boolean, _any)
+count_bits = _unary(_INTS, _INTS, lambda builder, value: _call(builder, "ctpop", value))
+highest_bit = _unary(_INTS, _INTS, _highest_bit)
+first_lane = _unary(_INTS, types.int32, lambda builder, it: builder.extract_element(it, _INT(0)))
+bits_of = _unary(_INTS, types.int32, _bits)  # one for each lane of a mask
+any_lane = _unary(
+    _INTS, types.boolean, lambda builder, it: builder.icmp_signed("!=", _bits(builder, it), _INT(0))
+)
 
 
 def _extreme(symbol: str) -> Any:
@@ -165,9 +180,34 @@ minimum, maximum = _extreme("<"), _extreme(">")
 def where(typing: Any, mask: Any, chosen: Any, other: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pair = _operands(context, builder, values[1:], signature.args[1:], signature.return_type)
-        return builder.select(_compare(builder, "<", values[0], _INT_VECTOR(None)), *pair)
+        return builder.select(_signs(builder, values[0]), *pair)
 
     return _common(chosen, other)(mask, chosen, other), lower
+
+
+@intrinsic
+def pick(typing: Any, lanes: Any, indices: Any) -> Any:
+    """`lanes[indices]`."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = _INT_VECTOR(ir.Undefined)
+        for lane in map(_INT, range(LANES)):
+            value = builder.extract_element(values[0], builder.extract_element(values[1], lane))
+            result = builder.insert_element(result, value, lane)
+        return result
+
+    return _INTS(lanes, indices), lower
+
+
+@intrinsic
+def compress(typing: Any, lanes: Any, mask: Any) -> Any:
+    """`lanes[mask]`, followed by zeros."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        chosen, zeros = _signs(builder, values[1]), _INT_VECTOR(None)
+        return _call(builder, "experimental.vector.compress", values[0], chosen, zeros)
+
+    return _INTS(lanes, mask), lower
 
 
 def _data(context: Any, builder: Any, kind: Any, array: Any, element: Any) -> Any:
@@ -196,6 +236,20 @@ def store(typing: Any, array: Any, lanes: Any) -> Any:
     return types.void(array, lanes), lower
 
 
+@intrinsic
+def store_rgb(typing: Any, pixels: Any, colours: Any) -> Any:
+    """Writes the three low bytes of each of LANES / 2 ints."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        words = ir.VectorType(ir.IntType(8), 2 * LANES)
+        packed = builder.load(_data(context, builder, colours, values[1], words), align=4)
+        kept = [place for place in range(2 * LANES) if place % 4 < 3]
+        rgb = builder.shuffle_vector(packed, packed, ir.VectorType(_INT, len(kept))(kept))
+        builder.store(rgb, _data(context, builder, pixels, values[0], rgb.type), align=1)
+
+    return types.void(pixels, colours), lower
+
+
 class _VolatileLoad(ir.LoadInstr):
     def descr(self, text: list[str]) -> None:
         super().descr(text)
@@ -204,34 +258,55 @@ class _VolatileLoad(ir.LoadInstr):
 
 def _scalars(builder: Any, lanes: Any) -> Iterator[Any]:
     """By way of memory, which is faster than the shuffles that LLVM would choose."""
-    spilled = builder.bitcast(cgutils.alloca_once_value(builder, lanes), _INT.as_pointer())
-    for lane in range(LANES):
-        scalar = _VolatileLoad(builder.block, builder.gep(spilled, [_INT(lane)]))
-        builder._insert(scalar)
-        yield scalar
+    spilled = builder.bitcast(cgutils.alloca_once_value(builder, lanes), _LONG.as_pointer())
+    for index in range(LANES // 2):
+        pair = _VolatileLoad(builder.block, builder.gep(spilled, [_INT(index)]))
+        builder._insert(pair)
+        yield builder.trunc(pair, _INT)
+        yield builder.trunc(builder.lshr(pair, _LONG(32)), _INT)
+
+
+def _element(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    whole, index = context.make_array(kind)(context, builder, array), builder.zext(index, _LONG)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, index, whole.nitems)
+    return builder.load(builder.gep(whole.data, [index]))
+
+
+def _joined(builder: Any, scalars: Iterator[Any], bits: int) -> Any:
+    parts = 32 // bits  # of a lane, whose lowest takes the value
+    result = ir.VectorType(ir.IntType(bits), LANES * parts)(None)
+    for lane, scalar in enumerate(scalars):
+        result = builder.insert_element(result, scalar, _INT(lane * parts))
+    return builder.bitcast(result, _INT_VECTOR)
 
 
 @intrinsic
 def gather(typing: Any, array: Any, indices: Any) -> Any:
-    """`array.flat[indices]`, of unsigned or 32-bit ints. An array of records is read as bytes."""
+    """`array.flat[indices]`, of unsigned or 32-bit ints."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bits = 8 if isinstance(array.dtype, types.Record) else array.dtype.bitwidth
-        data = _data(context, builder, array, values[0], ir.IntType(bits))
-        parts = 32 // bits  # of a lane, whose lowest takes the value
-        result = ir.VectorType(ir.IntType(bits), LANES * parts)(None)
-        for lane, scalar in enumerate(_scalars(builder, values[1])):
-            index = builder.zext(scalar, cgutils.intp_t)
-            if context.enable_boundscheck:
-                whole = context.make_array(array)(context, builder, values[0])
-                size = builder.mul(whole.nitems, whole.itemsize)
-                offset = builder.mul(index, index.type(bits // 8))
-                cgutils.do_boundscheck(context, builder, offset, size)
-            value = builder.load(builder.gep(data, [index]))
-            result = builder.insert_element(result, value, _INT(lane * parts))
-        return builder.bitcast(result, _INT_VECTOR)
+        each = _scalars(builder, values[1])
+        found = (_element(context, builder, array, values[0], index) for index in each)
+        return _joined(builder, found, array.dtype.bitwidth)
 
     return _INTS(array, indices), lower
+
+
+@intrinsic
+def gather_paged(typing: Any, array: Any, starts: Any, addresses: Any) -> Any:
+    """The cells at addresses, given where each page starts. Far sooner than by two gathers."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def find(address: Any) -> Any:
+            page = builder.lshr(address, _INT(PAGE_SHIFT))
+            start = _element(context, builder, starts, values[1], page)
+            place = builder.add(start, builder.and_(address, _INT(PAGE_CELLS - 1)))
+            return _element(context, builder, array, values[0], place)
+
+        return _joined(builder, map(find, _scalars(builder, values[2])), array.dtype.bitwidth)
+
+    return _INTS(array, starts, addresses), lower
 
 
 @inlined

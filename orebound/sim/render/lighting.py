@@ -8,14 +8,15 @@ from orebound.sim.render.lanes import (
     Mask,
     any_lane,
     floats,
-    gather,
     minimum,
     mix,
     where,
 )
+from orebound.sim.render.surfaces import cells_at
 from orebound.sim.render.view import View
 from orebound.sim.world.cells import (
-    CUBE_BIT,
+    CODE_BITS,
+    FIRST_CUBE,
     FULL_LIGHT,
     GLOW_BITS,
     LIGHT_BITS,
@@ -27,6 +28,7 @@ from orebound.sim.world.cells import (
 from orebound.sim.world.light import block_light, sky_light
 from orebound.sim.world.state import World
 
+Corners = tuple[Ints, Ints, Ints, Ints]  # each the sum of four samples
 # A sample is a cell's cube bit, shadow and glow, moved apart so that four samples can be added.
 _CUBES, _SHADOWS, _GLOWS = 0x7, 0x3F00, 0x3F0000
 _CUBE_DIMMING = 0.2  # of a corner, for each cube that touches it
@@ -39,38 +41,33 @@ def face_shade(face: Ints, ray: Vector) -> Floats:
 
 
 @inlined
-def smooth_light(
-    world: World,
-    view: View,
-    address: Ints,
-    cube: Mask,
-    face: Ints,
-    ray: Vector,
-    u: Floats,
-    v: Floats,
-) -> Vector:
+def corner_lights(world: World, address: Ints, cube: Mask, face: Ints, rising: Mask) -> Corners:
     """Each corner of a cube's face averages the four cells before it. Others use their own."""
     normal = on_axis(face, (X_BITS, Y_BITS, Z_BITS)) & cube
     along_u = where(face == FACE_X, Z_BITS, X_BITS) & cube
     along_v = where(face == FACE_Y, Z_BITS, Y_BITS) & cube
     lower, _, higher = _steps(address, normal)
-    plane = address & (-1 ^ normal ^ along_u ^ along_v) | where(
-        on_axis(face, ray) > 0, lower, higher
-    )
+    plane = address & (-1 ^ normal ^ along_u ^ along_v) | where(rising, lower, higher)
     left, middle_u, right = _steps(address, along_u)
     down, middle_v, up = _steps(address, along_v)
-    front = gather(world.land.cells, plane | middle_u | middle_v)
+    front = cells_at(world, plane | middle_u | middle_v)
     centre = _sample(front, front)
-    at_left = _sample(gather(world.land.cells, plane | left | middle_v), front)
-    at_right = _sample(gather(world.land.cells, plane | right | middle_v), front)
-    at_down = _sample(gather(world.land.cells, plane | middle_u | down), front)
-    at_up = _sample(gather(world.land.cells, plane | middle_u | up), front)
-    corners = (
+    at_left = _sample(cells_at(world, plane | left | middle_v), front)
+    at_right = _sample(cells_at(world, plane | right | middle_v), front)
+    at_down = _sample(cells_at(world, plane | middle_u | down), front)
+    at_up = _sample(cells_at(world, plane | middle_u | up), front)
+    return (
         centre + _corner(world, plane | left | down, at_left, at_down, front),
         centre + _corner(world, plane | right | down, at_right, at_down, front),
         centre + _corner(world, plane | left | up, at_left, at_up, front),
         centre + _corner(world, plane | right | up, at_right, at_up, front),
     )
+
+
+@inlined
+def smooth_light(
+    view: View, corners: Corners, face: Ints, ray: Vector, u: Floats, v: Floats
+) -> Vector:
     sky = FULL_LIGHT - _between(corners, _SHADOWS, u, v) * (0.25 / 0x100)
     shade = (1 - _between(corners, _CUBES, u, v) * _CUBE_DIMMING) * face_shade(face, ray)
     if any_lane((corners[0] | corners[1] | corners[2] | corners[3]) & _GLOWS != 0):
@@ -130,16 +127,16 @@ def _steps(address: Ints, bits: Ints) -> tuple[Ints, Ints, Ints]:
 def _sample(cell: Ints, front: Ints) -> Ints:
     """A cell with no light at all counts as having that of the cell before the face."""
     light = where(cell & LIGHT_BITS == SHADOW_BITS, front, cell)
-    return (cell & CUBE_BIT) >> 7 | light & SHADOW_BITS | (light & GLOW_BITS) << 4
+    return (cell & CODE_BITS >= FIRST_CUBE) & 1 | light & SHADOW_BITS | (light & GLOW_BITS) << 4
 
 
 @inlined
 def _corner(world: World, diagonal: Ints, one: Ints, other: Ints, front: Ints) -> Ints:
     hidden = one & other & _CUBES != 0
-    return one + other + where(hidden, one, _sample(gather(world.land.cells, diagonal), front))
+    return one + other + where(hidden, one, _sample(cells_at(world, diagonal), front))
 
 
 @inlined
-def _between(corners: tuple[Ints, Ints, Ints, Ints], bits: int, u: Floats, v: Floats) -> Floats:
+def _between(corners: Corners, bits: int, u: Floats, v: Floats) -> Floats:
     below = mix(floats(corners[0] & bits), floats(corners[1] & bits), u)
     return mix(below, mix(floats(corners[2] & bits), floats(corners[3] & bits), u), v)

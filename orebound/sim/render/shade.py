@@ -3,12 +3,11 @@
 from orebound.compiled import inlined
 from orebound.game import things
 from orebound.sim.render.atlas import Texels
+from orebound.sim.render.faces import BLOCK, CORNERS, TEXTURE, UNSEEN, Faces, shows, trait_of
 from orebound.sim.render.film import (
     ADDRESS_BITS,
     AXIS_BITS,
     FACE_BITS,
-    FLAT,
-    HIT_SHIFT,
     SHEET,
     Layer,
     Tile,
@@ -25,23 +24,20 @@ from orebound.sim.render.lanes import any_lane, floats, load, store, where
 from orebound.sim.render.lighting import smooth_light
 from orebound.sim.render.sky import fogged, sky_colour
 from orebound.sim.render.surfaces import (
-    biome_at,
     cracked,
     dyed,
     face_point,
     mip_level,
     texel_at,
-    texture_of,
 )
 from orebound.sim.render.view import View, eye_from, ray_of
-from orebound.sim.world.state import World
 
 _WATER_COVER = 0.7
 _BURIED = 0.1  # the brightness of a block seen from inside it
 
 
 @inlined
-def shade_tile(world: World, view: View, texels: Texels, tile: Tile) -> None:
+def shade_tile(view: View, texels: Texels, faces: Faces, tile: Tile) -> None:
     ray, hit = ray_of(view, tile), load(tile.solid.hit)
     colour = (floats(0), floats(0), floats(0))
     if any_lane(hit == 0):
@@ -51,28 +47,30 @@ def shade_tile(world: World, view: View, texels: Texels, tile: Tile) -> None:
         colour = blend(colour, body, where(hit < 0, 1.0, 0.0))
     for is_water in range(2):
         layer = tile.water if is_water else tile.solid
-        shows = (load(layer.hit) > 0) & (load(layer.depth) <= load(tile.solid.depth))
-        if any_lane(shows):
-            cover = where(shows, _WATER_COVER if is_water else 1.0, 0.0)
-            colour = blend(colour, _block_colour(world, view, texels, layer, ray), cover)
+        if layer.first_face != UNSEEN:
+            cover = where(shows(tile, layer), _WATER_COVER if is_water else 1.0, 0.0)
+            colour = blend(colour, _block_colour(view, texels, faces, layer, ray), cover)
     if things.IS_SOLID[view.block]:
         colour = scaled(colour, _BURIED)
     store(tile.colour, pack(colour))
 
 
 @inlined
-def _block_colour(world: World, view: View, texels: Texels, layer: Layer, ray: Vector) -> Vector:
-    hit, distance, depth = load(layer.hit), distance_of(layer), load(layer.depth)
-    face, cube = depth & AXIS_BITS, depth & FLAT == 0
-    hit = where(hit > 0, hit, view.address)  # other lanes need some loaded cell to read
-    address, block = hit & ADDRESS_BITS, hit >> HIT_SHIFT
+def _block_colour(view: View, texels: Texels, faces: Faces, layer: Layer, ray: Vector) -> Vector:
+    address, distance, depth = load(layer.hit) & ADDRESS_BITS, distance_of(layer), load(layer.depth)
+    face = depth & AXIS_BITS
     u, v = face_point(face, advanced(eye_from(view, address), ray, distance))
     level = mip_level(view, ray, distance, face) & (depth & FACE_BITS != SHEET)
-    texture = texture_of(biome_at(world, address), block, face, ray)
-    colour = unpack(texel_at(view, texels, texture, u, v, level))
+    colour = unpack(texel_at(view, texels, trait_of(faces, TEXTURE, layer), u, v, level))
     if any_lane(address == view.dug):
         colour = cracked(view, texels, colour, address == view.dug, u, v, level)
     if view.dye_seed:
-        colour = dyed(view, colour, block)
-    light = smooth_light(world, view, address, cube, face, ray, u, v)
+        colour = dyed(view, colour, trait_of(faces, BLOCK, layer))
+    corners = (
+        trait_of(faces, CORNERS, layer),
+        trait_of(faces, CORNERS + 1, layer),
+        trait_of(faces, CORNERS + 2, layer),
+        trait_of(faces, CORNERS + 3, layer),
+    )
+    light = smooth_light(view, corners, face, ray, u, v)
     return fogged(view, times(colour, light), distance)

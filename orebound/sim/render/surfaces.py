@@ -32,17 +32,16 @@ from orebound.sim.render.lanes import (
     clamp,
     float_bits,
     gather,
+    gather_paged,
     ints,
     maximum,
     where,
 )
 from orebound.sim.render.textures import SIZE
 from orebound.sim.render.view import View
-from orebound.sim.world.cells import SLOT_SHIFT
+from orebound.sim.world.pages import pool_of
 from orebound.sim.world.state import World
-from orebound.sim.world.storage import CHUNK
 
-_CHUNK_BYTES, _BIOMES_AT = CHUNK.itemsize, CHUNK.fields["biomes"][1]  # type: ignore[index]
 _PER_BIOME = TEXTURE_OF[0].size
 _DYE_SPREAD = 0.2  # of each colour of a block, from dimmest to brightest, under random looks
 
@@ -55,16 +54,14 @@ def face_point(face: Ints, point: Vector) -> tuple[Floats, Floats]:
 
 
 @inlined
-def texture_of(biome: Ints, thing: Ints, face: Ints, ray: Vector) -> Ints:
-    side = where(face == FACE_Y, where(ray[1] > 0, BOTTOM, TOP), SIDE)
+def texture_of(biome: Ints, thing: Ints, face: Ints, rising: Mask) -> Ints:
+    side = where(face == FACE_Y, where(rising, BOTTOM, TOP), SIDE)
     return gather(TEXTURE_OF, biome * _PER_BIOME + thing * SIDES + side)
 
 
 @inlined
-def biome_at(world: World, address: Ints) -> Ints:
-    return gather(
-        world.land.chunks, (address >> SLOT_SHIFT) * _CHUNK_BYTES + _BIOMES_AT + (address & 255)
-    )
+def cells_at(world: World, address: Ints) -> Ints:
+    return gather_paged(pool_of(world), world.land.pages, address)
 
 
 @inlined

@@ -1,16 +1,21 @@
 """Walks a tile's rays through the grid of cells, in step, until each has hit or left the world."""
 
-from orebound.compiled import inlined
+import numpy as np
+
+from orebound.compiled import compiled, inlined
 from orebound.game import things
+from orebound.game.constants import HEIGHT
 from orebound.sim.render.film import (
-    ADDRESS_BITS,
+    BLOCK_HIT,
     DEPTH_UNIT,
     FACE_BITS,
     FACE_X,
     FACE_Y,
     FACE_Z,
     FLAT,
-    HIT_SHIFT,
+    WATER_HIT,
+    Film,
+    Rays,
     Tile,
     Vector,
     to_depth,
@@ -22,7 +27,6 @@ from orebound.sim.render.lanes import (
     absolute,
     any_lane,
     floats,
-    gather,
     ints,
     load,
     maximum,
@@ -31,50 +35,97 @@ from orebound.sim.render.lanes import (
     store,
     where,
 )
+from orebound.sim.render.occupancy import first_matter, update_map
 from orebound.sim.render.shapes import (
-    FIRST_PLANT,
-    LAST_PLANT,
-    LAST_WATER,
+    PLANTS,
+    WATERS,
     is_among,
     meet_fills,
     meet_plants,
 )
 from orebound.sim.render.skyline import clear_height
+from orebound.sim.render.surfaces import cells_at
 from orebound.sim.render.view import REACH, View, eye_from, ray_of
-from orebound.sim.world.cells import BLOCK_BITS, CUBE_BIT, LAYER, X_BITS, Y_BITS, Z_BITS
+from orebound.sim.world.cells import CODE_BITS, CODE_OF, FIRST_CUBE, LAYER, X_BITS, Y_BITS, Z_BITS
 from orebound.sim.world.state import World
-from orebound.sim.world.storage import HEIGHT, VIEW_DISTANCE
+from orebound.sim.world.storage import VIEW_DISTANCE
 
 _NEVER = 4.0 * VIEW_DISTANCE  # far enough, and twice this depth still fits an int32
 
 
+@compiled
+def trace(world: World, view: View, film: Film, row_of_rays: np.ndarray) -> None:
+    """Rays are set up a row of tiles at a time, which hides how long their divisions take."""
+    update_map(world, view)
+    for row in range(film.shape[0]):
+        for column in range(film.shape[1]):
+            _set_up(view, film[row, column], row_of_rays[column])
+        for column in range(film.shape[1]):
+            store(row_of_rays[column].depth, first_matter(world, view, row_of_rays[column]))
+        for column in range(film.shape[1]):
+            _advance(view, row_of_rays[column])
+        for column in range(film.shape[1]):
+            _trace_tile(world, view, film[row, column], row_of_rays[column])
+
+
 @inlined
-def trace_tile(world: World, view: View, tile: Tile) -> None:
+def _set_up(view: View, tile: Tile, rays: Rays) -> None:
     ray = ray_of(view, tile)
-    next_x, gap_x = _crossings(view.eye[0], ray[0], FACE_X)
-    next_y, gap_y = _crossings(view.eye[1], ray[1], FACE_Y)
-    next_z, gap_z = _crossings(view.eye[2], ray[2], FACE_Z)
-    # Each coordinate stays in its own bits of the address. Subtracting those bits adds one to it.
-    x, y, z = ints(view.address & X_BITS), ints(view.address & Y_BITS), ints(view.address & Z_BITS)
-    back_x, back_z = where(ray[0] > 0, X_BITS, 1), where(ray[2] > 0, Z_BITS, 1)
-    back_y = where(ray[1] > 0, -LAYER, LAYER)
+    _set_crossings(rays, FACE_X, view.eye[0], ray[0])
+    _set_crossings(rays, FACE_Y, view.eye[1], ray[1])
+    _set_crossings(rays, FACE_Z, view.eye[2], ray[2])
     start, end = _span(view, ray)
-    hit, medium = ints(0), ints(view.medium)
+    store(rays.start, start)
+    store(rays.end, end)
     store(tile.water.hit, 0)
     store(tile.water.depth, 0)
-    depth, block = ints(0), ints(view.block)
+
+
+@inlined
+def _advance(view: View, rays: Rays) -> None:
+    """Takes rays from the eye to their `depth`."""
+    x, y, z = (
+        _cross(rays, FACE_X) + view.x,
+        _cross(rays, FACE_Y) + view.y,
+        _cross(rays, FACE_Z) + view.z,
+    )
+    store(
+        rays.address, x & 15 | (z & 15) << 4 | (y & 255) << 8 | (x & 0xF0) << 12 | (z & 0xF0) << 16
+    )
+
+
+@inlined
+def _cross(rays: Rays, axis: int) -> Ints:
+    """Makes the crossings up to `depth`, and gives how far they lead."""
+    depth, first, gap = load(rays.depth), load(rays.next[axis]), load(rays.gap[axis])
+    count = ints((depth - first) / gap + 0.5)  # right, or one short
+    count -= (first + count * gap <= depth) & (depth > 0)
+    store(rays.next[axis], first + count * gap)
+    return count * load(rays.way[axis])
+
+
+@inlined
+def _trace_tile(world: World, view: View, tile: Tile, rays: Rays) -> None:
+    next_x, next_y, next_z = load(rays.next[0]), load(rays.next[1]), load(rays.next[2])
+    gap_x, gap_y, gap_z = load(rays.gap[0]), load(rays.gap[1]), load(rays.gap[2])
+    # Each coordinate stays in its own bits of the address. Subtracting those bits adds one to it.
+    back_x, back_z = where(load(rays.way[0]), 1, X_BITS), where(load(rays.way[2]), 1, Z_BITS)
+    back_y, address = load(rays.way[1]) * -LAYER, load(rays.address)
+    x, y, z = address & X_BITS, address & Y_BITS, address & Z_BITS
+    start, end, depth = load(rays.start), load(rays.end), load(rays.depth)
+    hit, medium = ints(0), ints(CODE_OF[view.medium])
     while True:
-        # `medium` is the block that a ray is passing through. Any other needs a look.
-        meets = (block != medium) & (depth < end) & (depth >= start)
         address = x | y | z
-        stops = meets & (block >= CUBE_BIT)
-        found = address | block << HIT_SHIFT
-        end, hit = where(stops, depth, end), where(stops, found, hit)
+        code = cells_at(world, address) & CODE_BITS
+        # `medium` is the block that a ray is passing through. Any other needs a look.
+        meets = (code != medium) & (depth < end) & (depth >= start)
+        stops = meets & (code >= FIRST_CUBE) & (address != view.address)  # a buried eye sees out
+        end, hit = where(stops, depth, end), where(stops, address | BLOCK_HIT, hit)
         if any_lane(meets ^ stops):
             stops, depth, medium = _meet_shapes(
-                world, view, tile, meets ^ stops, address, block, depth, medium
+                world, view, tile, meets ^ stops, address, code, depth, medium
             )
-            end, hit = where(stops, depth, end), where(stops, found, hit)
+            end, hit = where(stops, depth, end), where(stops, address | BLOCK_HIT, hit)
         depth = minimum(minimum(next_x, next_y), next_z)
         if not any_lane(depth < end):
             break
@@ -85,9 +136,8 @@ def trace_tile(world: World, view: View, tile: Tile) -> None:
         x = (x - (back_x & in_x)) & X_BITS
         y = (y - (back_y & in_y)) & Y_BITS
         z = (z - (back_z & in_z)) & Z_BITS
-        block = gather(world.land.cells, x | y | z) & 255
-    store(tile.solid.depth, where(hit == things.AIR, to_depth(_NEVER, 0), end))
-    store(tile.solid.hit, hit & (BLOCK_BITS << HIT_SHIFT | ADDRESS_BITS))
+    store(tile.solid.depth, where(hit == 0, to_depth(_NEVER, 0), end))
+    store(tile.solid.hit, hit)
 
 
 @inlined
@@ -97,28 +147,28 @@ def _meet_shapes(
     tile: Tile,
     meets: Mask,
     address: Ints,
-    block: Ints,
+    code: Ints,
     depth: Ints,
     medium: Ints,
 ) -> tuple[Mask, Ints, Ints]:
     """For rays that entered other cells than cubes: which stop, at what depth, and their medium."""
     eye, ray, stops = eye_from(view, address), ray_of(view, tile), ints(0)
-    plants = meets & is_among(block, FIRST_PLANT, LAST_PLANT)
+    plants = meets & is_among(code, PLANTS)
     if any_lane(plants):
-        stops, at = meet_plants(eye, ray, block & plants)
+        stops, at = meet_plants(eye, ray, code & plants)
         depth = where(stops, at, depth)
     meets ^= plants
     if any_lane(meets):
-        enters, at = meet_fills(world, eye, ray, address, block & meets)
+        enters, at = meet_fills(world, eye, ray, address, code & meets)
         water, air = (
-            meets & is_among(block, things.WATER, LAST_WATER),
-            meets & (block == things.AIR),
+            meets & is_among(code, WATERS),
+            meets & (code == things.AIR),
         )
         if view.medium == things.WATER:
             wetted = _note_surface(tile, air, address, depth | FLAT)
         else:
             wetted = _note_surface(tile, water & enters, address, at)
-        medium = where(air | water & wetted, block, medium)
+        medium = where(air | water & wetted, code, medium)
         enters &= meets ^ water ^ air
         stops, depth = stops | enters, where(enters, at, depth)
     return stops, depth, medium
@@ -129,17 +179,18 @@ def _note_surface(tile: Tile, crosses: Mask, address: Ints, depth: Ints) -> Mask
     """Keeps each ray's first surface of water. Gives the rays that have one."""
     before = load(tile.water.hit)
     first = crosses & (before == 0)
-    store(tile.water.hit, where(first, address | things.WATER << HIT_SHIFT, before))
+    store(tile.water.hit, where(first, address | WATER_HIT, before))
     store(tile.water.depth, where(first, depth, load(tile.water.depth)))
     return first | (before != 0)
 
 
 @inlined
-def _crossings(eye: float, direction: Floats, face: int) -> tuple[Ints, Ints]:
-    """The depth at which rays first cross between cells along an axis, and the gap to the next."""
+def _set_crossings(rays: Rays, axis: int, eye: float, direction: Floats) -> None:
     gap = 1 / absolute(direction)
     first = where(direction > 0, 1 - eye, eye) * gap
-    return to_depth(minimum(first, _NEVER), face), to_depth(minimum(gap, _NEVER), 0)
+    store(rays.next[axis], to_depth(minimum(first, _NEVER), axis))
+    store(rays.way[axis], where(direction > 0, 1, -1))
+    store(rays.gap[axis], to_depth(minimum(gap, _NEVER), 0))
 
 
 @inlined

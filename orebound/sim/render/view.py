@@ -13,7 +13,15 @@ from orebound.sim.render.film import Tile, Vector, advanced, blend, scaled, time
 from orebound.sim.render.lanes import Floats, Ints, absolute, load, where
 from orebound.sim.render.skyline import SECTORS, STEEPNESSES, measure_skyline
 from orebound.sim.render.textures import CLOUDS, CRACK_STAGES
-from orebound.sim.world.cells import BLOCK_BITS, GLOW_SHIFT, address_of, block_at, cell_at, signed
+from orebound.sim.world.cells import (
+    BLOCK_OF,
+    CODE_BITS,
+    GLOW_SHIFT,
+    address_of,
+    block_at,
+    cell_at,
+    signed,
+)
 from orebound.sim.world.chance import scramble
 from orebound.sim.world.daylight import daylight, sky_light_lost, sun_angle
 from orebound.sim.world.light import sky_of
@@ -44,7 +52,7 @@ VIEW = np.dtype(
     [(name, np.int32) for name in _INTS.split()]
     + [(name, np.float32) for name in _FLOATS.split()]
     + [(name, np.float32, 3) for name in _VECTORS.split()]
-    + [("skyline", np.int32, (SECTORS, STEEPNESSES))]
+    + [("skyline", np.int32, (SECTORS, STEEPNESSES)), ("columns", np.int32, 256)]
 )
 
 
@@ -170,7 +178,7 @@ def _set_twilight(view: View) -> None:
 def _fog_brightness(view: View, world: World) -> float:
     """The game dims its fog for a player who stands in the shade."""
     cell = cell_at(world, view.x, math.floor(world.player.y), view.z)
-    if things.IS_SOLID[cell & BLOCK_BITS]:
+    if things.IS_SOLID[BLOCK_OF[cell & CODE_BITS]]:
         cell = cell_at(world, view.x, view.y, view.z)
     level = max(sky_of(cell) - sky_light_lost(world.time), cell >> GLOW_SHIFT)
     return 0.1 + 0.9 * level / (60 - 3 * level)

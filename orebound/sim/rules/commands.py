@@ -5,7 +5,7 @@ import numpy as np
 from orebound import macro
 from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.game.constants import HALF_VIEW
+from orebound.game.constants import HALF_VIEW, HEIGHT
 from orebound.game.recipes import RECIPES, SMELT_TICKS
 from orebound.sim.rules import inventory
 from orebound.sim.rules.aim import crosshair, gaze
@@ -13,7 +13,6 @@ from orebound.sim.rules.boxes import X, Y, Z, box_of, overlap
 from orebound.sim.rules.edits import change_block
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import MAX_STATIONS, World
-from orebound.sim.world.storage import HEIGHT
 
 STATION_REACH = 5.0
 

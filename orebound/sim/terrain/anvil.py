@@ -47,9 +47,9 @@ class StoredChunk(NamedTuple):
     ids: dict[int, tuple[NDArray[np.uint8], NDArray[np.uint8]]]  # Blocks and Data, by section
     biomes: NDArray[np.uint8]  # [z, x]
 
-    def blocks(self) -> NDArray[np.uint8]:
+    def blocks(self) -> NDArray[np.uint16]:
         """As [y, z, x], up to the highest layer that holds any."""
-        sections = np.zeros((max(self.ids, default=0) + 1, 16**3), np.uint8)
+        sections = np.zeros((max(self.ids, default=0) + 1, 16**3), np.uint16)
         for index, (ids, data) in self.ids.items():
             sections[index] = legacy.BLOCKS[ids, np.stack([data & 15, data >> 4], 1).ravel()]
         layers = sections.reshape(-1, 16, 16)

@@ -15,7 +15,7 @@ class EmptyTerrain:
     def chunks(self, seed: int, places: NDArray[np.int64]) -> Chunks:
         count = len(places)
         return Chunks(
-            np.empty((count, 0, 16, 16), np.uint8),
+            np.empty((count, 0, 16, 16), np.uint16),
             np.zeros(count, np.int64),
             np.zeros((count, 16, 16), np.uint8),
         )

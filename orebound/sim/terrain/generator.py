@@ -47,7 +47,7 @@ class Generator:
         """For places that do not fit one site."""
         count = len(places)
         whole = Chunks(
-            np.empty((count, CEILING, 16, 16), np.uint8),
+            np.empty((count, CEILING, 16, 16), np.uint16),
             np.empty(count, np.int64),
             np.empty((count, 16, 16), np.uint8),
         )

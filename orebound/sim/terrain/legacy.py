@@ -81,7 +81,7 @@ _RARE_VARIANT = 128  # added to a biome's id
 
 
 def _block_table() -> np.ndarray:
-    table = np.full((256, 16), things.COBBLESTONE, np.uint8)  # the rest is mostly masonry
+    table = np.full((256, 16), things.COBBLESTONE, np.uint16)  # the rest is mostly masonry
     for thing, ids in _BLOCK_IDS.items():
         table[list(ids)] = thing
     for block_id, variants in _VARIANTS.items():

@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 
 from orebound.errors import OreboundError
 from orebound.game import creatures, things
+from orebound.game.constants import HEIGHT
 from orebound.sim.terrain.anvil import parse_chunk, stored_chunks
 from orebound.sim.terrain.level import read_level
 from orebound.sim.terrain.source import Chunks, Start
 from orebound.sim.terrain.spawning import start_near
-from orebound.sim.world.storage import HEIGHT
 
 Unpacked = tuple[np.ndarray, NDArray[np.uint8]]  # blocks and biomes
 CHUNKS_KEPT_UNPACKED = 4096
@@ -58,7 +58,7 @@ class Save:
         found = [self._chunk(cx, cz) for cx, cz in places.tolist()]
         tops = np.array([len(blocks) for blocks, _ in found], np.int64)
         chunks = Chunks(
-            np.empty((len(found), tops.max(initial=0), 16, 16), np.uint8),
+            np.empty((len(found), tops.max(initial=0), 16, 16), np.uint16),
             tops,
             np.empty((len(found), 16, 16), np.uint8),
         )

@@ -35,9 +35,9 @@ REPLACES = np.array(
         _ALL != things.BEDROCK,
     ]
 )
-FILLING = 255  # stands for the vein's ore or the lake's liquid
+FILLING = 0xFFFF  # stands for the vein's ore or the lake's liquid
 CELL = np.dtype(
-    [("x", np.int8), ("y", np.int8), ("z", np.int8), ("block", np.uint8), ("rule", np.uint8)]
+    [("x", np.int8), ("y", np.int8), ("z", np.int8), ("block", np.uint16), ("rule", np.uint8)]
 )
 
 

@@ -33,13 +33,13 @@ SITE = np.dtype(
         # Maps of columns, as [z, x].
         ("landscape", np.uint8, _COLUMNS),
         ("ground", np.uint8, _COLUMNS),  # the y of the top block, before caves and lakes
-        ("cover", np.uint8, _COLUMNS),  # that block, or air once it is dug away
-        ("soil", np.uint8, _COLUMNS),  # the few blocks under it
+        ("cover", np.uint16, _COLUMNS),  # that block, or air once it is dug away
+        ("soil", np.uint16, _COLUMNS),  # the few blocks under it
         ("soil_depth", np.uint8, _COLUMNS),
         ("flood", [(name, np.int64) for name in ("x", "z", "level")], 256),  # a spring's queue
         ("tops", np.int64, NOWHERE + 1),
         ("biomes", np.uint8, (NOWHERE + 1, 16, 16)),
-        ("blocks", np.uint8, (NOWHERE + 1, CEILING, 16, 16)),
+        ("blocks", np.uint16, (NOWHERE + 1, CEILING, 16, 16)),
     ],
     align=True,
 )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 class Chunks(NamedTuple):
     """Valid until the same thread next asks any terrain for chunks, which may reuse the arrays."""
 
-    blocks: NDArray[np.uint8]  # [chunk, y, z, x], C order; anything may lie at or above `tops`
+    blocks: NDArray[np.uint16]  # [chunk, y, z, x], C order; anything may lie at or above `tops`
     tops: NDArray[np.int64]  # [chunk]: there is only air from this height up
     biomes: NDArray[np.uint8]  # [chunk, z, x]
 

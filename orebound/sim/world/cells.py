@@ -1,33 +1,40 @@
 """Reads and writes single blocks. Only `world` and `render` know how a cell is packed.
 
-From the lowest bit up, a cell holds the block (7 bits), whether that is a cube (1), how far its
-sky light falls short of 15 (4), and its block light (4). So zero is sunlit air.
+From the lowest bit up, a cell holds its block's code (8 bits), how far its sky light falls short
+of 15 (4), and its block light (4). So zero is sunlit air.
 
-A cell's address is its place in `world.land.cells`, flattened.
+A cell's address is its chunk's slot, then its y, z and x in the chunk.
 """
 
 from typing import Any
 
 import numpy as np
 
-from orebound.compiled import compiled
+from orebound.compiled import compiled, inlined
 from orebound.game import things
+from orebound.game.constants import HEIGHT
+from orebound.sim.world.pages import pool_of, take_page
 from orebound.sim.world.state import World
-from orebound.sim.world.storage import HEIGHT, MAX_DOUBTS, WINDOW
+from orebound.sim.world.storage import MAX_QUEUED, PAGE_CELLS, PAGE_SHIFT, WINDOW
 
-BLOCK_BITS, CUBE_BIT, SHADOW_BITS, GLOW_BITS = 0x7F, 0x80, 0xF00, 0xF000
+CODE_BITS, SHADOW_BITS, GLOW_BITS = 0xFF, 0xF00, 0xF000
 SHADOW_SHIFT, GLOW_SHIFT = 8, 12
 LIGHT_BITS = SHADOW_BITS | GLOW_BITS
 FULL_LIGHT = 15
 # The bits of an address that hold each coordinate.
 X_BITS, Y_BITS, Z_BITS = 0x0F000F, 0x00FF00, 0xF000F0
-SLOT_SHIFT, CELL_BITS, LAYER = 16, 0xFFFF, 256
+SLOT_SHIFT, LAYER = 16, 256
 
 # In compiled code `int` keeps a small unsigned type, whose differences would wrap.
 signed: Any = np.int64
 
-assert len(things.THINGS) <= BLOCK_BITS
-BARE_CELL = (np.arange(len(things.THINGS)) | things.IS_SOLID * CUBE_BIT).astype(np.uint16)
+# Only blocks have codes, and those of one shape are neighbours. Codes are never stored.
+_SHAPES = (things.LIQUID, things.PLANT, things.POST, things.MAT, things.CUBE)
+BLOCK_OF = np.concatenate([[things.AIR], *(np.flatnonzero(s == things.SHAPE) for s in _SHAPES)])
+assert len(BLOCK_OF) <= CODE_BITS + 1
+CODE_OF = np.zeros(len(things.THINGS), np.uint16)
+CODE_OF[BLOCK_OF] = np.arange(len(BLOCK_OF))
+FIRST_CUBE = int(things.IS_SOLID[BLOCK_OF].argmax())
 
 
 @compiled
@@ -36,28 +43,39 @@ def slot_of(cx: int, cz: int) -> int:
 
 
 @compiled
-def cell_of(x: int, y: int, z: int) -> int:
-    return y << 8 | (z & 15) << 4 | (x & 15)
-
-
-@compiled
 def address_of(x: int, y: int, z: int) -> int:
-    return slot_of(x >> 4, z >> 4) << SLOT_SHIFT | cell_of(x, y & (HEIGHT - 1), z)
+    slot = slot_of(x >> 4, z >> 4)
+    return slot << SLOT_SHIFT | (y & (HEIGHT - 1)) << 8 | (z & 15) << 4 | (x & 15)
 
 
-@compiled
+@inlined
+def place_of(world: World, address: int) -> int:
+    """In the pool."""
+    return world.land.pages[(address & 0xFFFFFF) >> PAGE_SHIFT] + (address & (PAGE_CELLS - 1))
+
+
+@inlined
 def read(world: World, address: int) -> int:
-    return signed(world.land.cells[address >> SLOT_SHIFT & 255, address & CELL_BITS])
+    return signed(pool_of(world)[place_of(world, address)])
 
 
 @compiled
 def write(world: World, address: int, cell: int) -> None:
-    slot = address >> SLOT_SHIFT & 255
-    world.land.cells[slot, address & CELL_BITS] = cell
-    world.land.chunks[slot].top = max(world.land.chunks[slot].top, (address & Y_BITS) // LAYER + 1)
+    _raise_top(world, address)
+    if not world.land.pages[address >> PAGE_SHIFT]:
+        if not world.land.pool.spare:
+            return
+        take_page(world, address >> PAGE_SHIFT)
+    pool_of(world)[place_of(world, address)] = cell
 
 
 @compiled
+def _raise_top(world: World, address: int) -> None:
+    chunk = world.land.chunks[address >> SLOT_SHIFT]
+    chunk.top = max(chunk.top, (address & Y_BITS) // LAYER + 1)
+
+
+@inlined
 def cell_at(world: World, x: int, y: int, z: int) -> int:
     """Sunlit air above and below the world. The caller keeps to loaded chunks."""
     return read(world, address_of(x, y, z)) if 0 <= y < HEIGHT else 0
@@ -72,7 +90,7 @@ def is_loaded(world: World, x: int, z: int) -> bool:
 @compiled
 def block_at(world: World, x: int, y: int, z: int) -> int:
     """Air above and below the world. The caller keeps to loaded chunks."""
-    return cell_at(world, x, y, z) & BLOCK_BITS
+    return BLOCK_OF[cell_at(world, x, y, z) & CODE_BITS]
 
 
 @compiled
@@ -84,21 +102,22 @@ def top_at(world: World, x: int, z: int) -> int:
 @compiled
 def set_block(world: World, x: int, y: int, z: int, block: int) -> None:
     """Does nothing outside the loaded world. Light follows at the next `settle_light`."""
-    if not (0 <= y < HEIGHT and is_loaded(world, x, z)):
-        return
     address = address_of(x, y, z)
-    write(world, address, read(world, address) & LIGHT_BITS | BARE_CELL[block])
-    world.land.chunks[address >> SLOT_SHIFT].edited = True
-    doubt_light(world, address)
+    chunk = world.land.chunks[address >> SLOT_SHIFT]
+    if 0 <= y < HEIGHT and is_loaded(world, x, z) and chunk.resident:
+        write(world, address, read(world, address) & LIGHT_BITS | CODE_OF[block])
+        world.land.revision += 1
+        chunk.edited, chunk.revision = True, world.land.revision
+        queue_light(world, address)
 
 
 @compiled
-def doubt_light(world: World, address: int) -> None:
+def queue_light(world: World, address: int) -> None:
     """Queues a cell whose light may be wrong or, if the queue is full, its whole chunk."""
-    doubts = world.land.doubts
-    if doubts.count < MAX_DOUBTS:
-        doubts.addresses[(doubts.first + doubts.count) & (MAX_DOUBTS - 1)] = address
-        doubts.count += 1
+    queue = world.land.light_queue
+    if queue.count < MAX_QUEUED:
+        queue.addresses[(queue.first + queue.count) & (MAX_QUEUED - 1)] = address
+        queue.count += 1
     else:
-        doubts.slots[address >> SLOT_SHIFT] = doubts.overflowed = True
-        write(world, address, read(world, address))  # raises the chunk's top over the cell
+        queue.slots[address >> SLOT_SHIFT] = queue.overflowed = True
+        _raise_top(world, address)

@@ -1,13 +1,15 @@
 """Moves whole chunks in and out of a world. Outside it, a chunk is block ids as [y, z, x]."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.compiled import compiled, kernel
+from orebound.compiled import compiled, inlined, kernel
 from orebound.game import things
 from orebound.sim.world.cells import (
-    BARE_CELL,
-    BLOCK_BITS,
+    CODE_BITS,
+    CODE_OF,
     FULL_LIGHT,
     LAYER,
     LIGHT_BITS,
@@ -15,9 +17,9 @@ from orebound.sim.world.cells import (
     SHADOW_SHIFT,
     SLOT_SHIFT,
     block_at,
-    cell_of,
-    doubt_light,
-    read,
+    is_loaded,
+    place_of,
+    queue_light,
     set_block,
     signed,
     slot_of,
@@ -31,15 +33,23 @@ from orebound.sim.world.light import (
     sky_from_above,
     sky_of,
 )
+from orebound.sim.world.pages import free_pages, has_room, pool_of, take_page
 from orebound.sim.world.state import World
+from orebound.sim.world.storage import PAGE_HEIGHT, PAGES_A_CHUNK
 
-Bytes = NDArray[np.uint8]
+Blocks = NDArray[np.uint16]
 Ints = NDArray[np.int64]
 
-# Has a place for any byte. A block that glows is marked by a glow bit, to be found in passing.
+DONE = -1
+# A block that glows is marked by a glow bit, to be found in passing.
 _GLOWS = 0x8000
-_UNLIT_CELL = np.zeros(256, np.uint16)
-_UNLIT_CELL[: len(BARE_CELL)] = BARE_CELL | SHADOW_BITS | (things.GLOW > 0) * _GLOWS
+_UNLIT_CELL = (CODE_OF | SHADOW_BITS | (things.GLOW > 0) * _GLOWS).astype(np.uint16)
+
+
+@compiled
+def pages_below(top: Any) -> Any:
+    """Of a height, or an array of them."""
+    return (top + PAGE_HEIGHT - 1) // PAGE_HEIGHT
 
 
 @kernel
@@ -47,49 +57,37 @@ def install_chunks(
     worlds: np.ndarray,
     index: int,
     places: Ints,
-    blocks: Bytes,
+    blocks: Blocks,
     tops: Ints,
-    biomes: Bytes,
-) -> None:
+    biomes: NDArray[np.uint8],
+    start: int,
+) -> int:
     """Loads chunk `places[n]` (cx, cz) over whatever its slot held, and lights it.
 
-    It is `blocks[n]` below `tops[n]`, and air from there up whatever `blocks` holds.
+    It is `blocks[n]` below `tops[n]`, and air from there up whatever `blocks` holds. Unless this
+    returns DONE, enlarge the pool and call again with what it returned as `start`.
     """
     world = worlds[index]
-    for n in range(len(places)):
-        slot = slot_of(places[n, 0], places[n, 1])
-        chunk = world.land.chunks[slot]
-        top = _true_top(blocks[n], tops[n])
-        for cell in range(top * LAYER, chunk.top * LAYER):
-            world.land.cells[slot, cell] = 0
-        for z in range(16):
-            for x in range(16):
-                chunk.biomes[z, x] = biomes[n, z, x]
-        chunk.cx, chunk.cz, chunk.top = places[n, 0], places[n, 1], top
-        chunk.loaded, chunk.edited = True, False
-        _copy_unlit(world, slot, blocks[n])
-        _shine_down(world, slot)
-        for dx, dz in ((-1, 0), (1, 0), (0, -1), (0, 1)):
-            _doubt_border(world, slot, dx, dz)
+    world.land.revision += 1  # light that had to wait may settle
+    for n in range(start, len(places) + 1):
         settle_light(world)
+        if not has_room(world, 1 if n == len(places) else PAGES_A_CHUNK):
+            return n
+        if n < len(places):
+            _install(world, places[n, 0], places[n, 1], blocks[n], tops[n], biomes[n])
+    return DONE
 
 
 @kernel
-def paint_boxes(boxes: Ints, places: Ints, blocks: Bytes, tops: Ints) -> None:
-    """Fills boxes [n, (block, x0, y0, z0, x1, y1, z1)] in chunks as high as the world."""
-    for n in range(len(places)):
-        tops[n] = _paint(boxes, places[n, 0], places[n, 1], blocks[n], tops[n])
+def rebuild(worlds: np.ndarray, index: int, boxes: Ints, wanted: Blocks) -> bool:
+    """Makes the loaded chunks hold these boxes alone, unless the pool is too small.
 
-
-@kernel
-def rebuild(worlds: np.ndarray, index: int, boxes: Ints, wanted: Bytes) -> None:
-    """Makes the loaded chunks hold these boxes alone. `wanted` is a chunk of air, and stays so.
-
-    Only the blocks that differ are touched, so most of the light stands.
+    Only the blocks that differ are touched, so most of the light stands. `wanted` is a chunk of
+    air, and stays so.
     """
     world = worlds[index]
     for chunk in world.land.chunks:
-        if chunk.loaded:
+        if chunk.loaded and has_room(world, 1):
             left, back = chunk.cx * 16, chunk.cz * 16
             for y in range(_paint(boxes, chunk.cx, chunk.cz, wanted, chunk.top)):
                 for z in range(16):
@@ -99,22 +97,69 @@ def rebuild(worlds: np.ndarray, index: int, boxes: Ints, wanted: Bytes) -> None:
                             set_block(world, left + x, y, back + z, block)
                         wanted[y, z, x] = things.AIR
     settle_light(world)
+    if not has_room(world, 1):
+        return False
     for slot, chunk in enumerate(world.land.chunks):
         chunk.edited = False
-        while chunk.top and _is_clear(world.land.cells[slot, (chunk.top - 1) * LAYER :]):
+        while chunk.top and _is_clear(pool_of(world)[_layer(world, slot, chunk.top - 1) :][:LAYER]):
             chunk.top -= 1
+        free_pages(world, slot, pages_below(chunk.top))
+    return True
+
+
+@kernel
+def paint_boxes(boxes: Ints, places: Ints, blocks: Blocks, tops: Ints) -> None:
+    """Fills boxes [n, (block, x0, y0, z0, x1, y1, z1)] in chunks as high as the world."""
+    for n in range(len(places)):
+        tops[n] = _paint(boxes, places[n, 0], places[n, 1], blocks[n], tops[n])
+
+
+@kernel
+def evict(worlds: np.ndarray, index: int, slots: Ints) -> None:
+    for slot in slots:
+        worlds[index].land.chunks[slot].resident = False
+        free_pages(worlds[index], slot, signed(0))
+
+
+@compiled
+def _install(world: World, cx: int, cz: int, blocks: Blocks, top: int, biomes: np.ndarray) -> None:
+    slot = slot_of(cx, cz)
+    chunk = world.land.chunks[slot]
+    while top and _is_clear(blocks[top - 1]):
+        top -= 1
+    chunk.top = max(top, chunk.top) if is_loaded(world, cx * 16, cz * 16) else top
+    chunk.cx, chunk.cz, chunk.loaded, chunk.resident, chunk.edited = cx, cz, True, True, False
+    world.land.revision += 1
+    chunk.revision = world.land.revision
+    for z in range(16):
+        for x in range(16):
+            world.land.biomes[slot, z, x] = biomes[z, x]
+    free_pages(world, slot, signed(0))
+    for page in range(pages_below(top)):
+        take_page(world, slot * PAGES_A_CHUNK + page)
+    for y in range(top):
+        _copy_unlit(world, slot, y, blocks[y])
+    _shine_down(world, slot, top)
+    for dx, dz in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+        _queue_border(world, slot, dx, dz)
+
+
+@inlined
+def _layer(world: World, slot: int, y: int) -> int:
+    """Where it starts in the pool."""
+    return place_of(world, slot << SLOT_SHIFT | y * LAYER)
 
 
 @compiled
 def _is_clear(layer: np.ndarray) -> bool:
     found = 0
-    for column in range(LAYER):
-        found |= layer[column]
+    for cell in layer.flat:
+        found |= cell
     return found == 0
 
 
 @compiled
-def _paint(boxes: Ints, cx: int, cz: int, blocks: Bytes, top: int) -> int:
+def _paint(boxes: Ints, cx: int, cz: int, blocks: Blocks, top: int) -> int:
     """Returns `top`, raised above whatever it painted."""
     for n in range(len(boxes)):
         block, x0, y0, z0, x1, y1, z1 = boxes[n]
@@ -126,59 +171,36 @@ def _paint(boxes: Ints, cx: int, cz: int, blocks: Bytes, top: int) -> int:
     return top
 
 
-def chunk_blocks(worlds: np.ndarray, index: int, slot: int) -> Bytes:
-    """The blocks in a slot, up to its top."""
-    top = worlds["land"]["chunks"]["top"][index, slot]
-    cells = worlds["land"]["cells"][index, slot, : top * LAYER]
-    return (cells & BLOCK_BITS).astype(np.uint8).reshape(top, 16, 16)
-
-
 @compiled
-def _true_top(blocks: Bytes, top: int) -> int:
-    for y in range(top - 1, -1, -1):
-        found = 0
-        for z in range(16):
-            for x in range(16):
-                found |= blocks[y, z, x]
-        if found:
-            return y + 1
-    return 0
-
-
-@compiled
-def _copy_unlit(world: World, slot: int, blocks: Bytes) -> None:
-    for y in range(world.land.chunks[slot].top):
-        layer = world.land.cells[slot, y * LAYER :]
-        found = 0
-        for z in range(16):
-            for x in range(16):
-                cell = _UNLIT_CELL[blocks[y, z, x]]
-                layer[z * 16 + x] = cell
-                found |= cell
-        if found & _GLOWS:
-            for column in range(LAYER):
-                if layer[column] & _GLOWS:
-                    layer[column] ^= _GLOWS
-                    doubt_light(world, slot << SLOT_SHIFT | y * LAYER | column)
-
-
-@compiled
-def _shine_down(world: World, slot: int) -> None:
-    """Lets sky light fall straight down, and doubts the cells that it would also reach sideways."""
-    top = world.land.chunks[slot].top
-    for y in range(top - 1, -1, -1):
-        layer = world.land.cells[slot, y * LAYER :]
-        brightest = 0
+def _copy_unlit(world: World, slot: int, y: int, blocks: Blocks) -> None:
+    layer, found = pool_of(world)[_layer(world, slot, y) :], 0
+    for z in range(16):
+        for x in range(16):
+            cell = _UNLIT_CELL[blocks[z, x]]
+            layer[z * 16 + x] = cell
+            found |= cell
+    if found & _GLOWS:
         for column in range(LAYER):
-            above = FULL_LIGHT if y == top - 1 else sky_of(layer[column + LAYER])
-            sky = sky_from_above(above, layer[column] & BLOCK_BITS)
+            if layer[column] & _GLOWS:
+                layer[column] ^= _GLOWS
+                queue_light(world, slot << SLOT_SHIFT | y * LAYER | column)
+
+
+@compiled
+def _shine_down(world: World, slot: int, top: int) -> None:
+    """Lets sky light fall straight down, and queues the cells that it would also reach sideways."""
+    upper = pool_of(world)  # which starts with sunlit air
+    for y in range(top - 1, -1, -1):
+        layer, brightest = pool_of(world)[_layer(world, slot, y) :], 0
+        for column in range(LAYER):
+            sky = sky_from_above(sky_of(upper[column]), layer[column] & CODE_BITS)
             layer[column] ^= sky << SHADOW_SHIFT
             brightest |= sky
         if brightest == 0:
             return
         for column in range(LAYER):
             cell = layer[column]
-            if cell and LOSS[cell & BLOCK_BITS] < FULL_LIGHT:
+            if cell and LOSS[cell & CODE_BITS] < FULL_LIGHT:
                 x, z = column & 15, column >> 4
                 shadow = min(
                     layer[column - (x > 0)] & SHADOW_BITS,
@@ -187,23 +209,25 @@ def _shine_down(world: World, slot: int) -> None:
                     layer[column + 16 * (z < 15)] & SHADOW_BITS,
                 )
                 if outshines(shadow, cell):
-                    doubt_light(world, slot << SLOT_SHIFT | y * LAYER | column)
+                    queue_light(world, slot << SLOT_SHIFT | y * LAYER | column)
+        upper = layer
 
 
 @compiled
-def _doubt_border(world: World, slot: int, dx: int, dz: int) -> None:
-    """Doubts the cells on both sides of a border that light should cross."""
-    ours = slot << SLOT_SHIFT | cell_of(15 * (dx > 0), 0, 15 * (dz > 0))
+def _queue_border(world: World, slot: int, dx: int, dz: int) -> None:
+    """Queues the cells on both sides of a border that light should cross."""
+    ours = slot << SLOT_SHIFT | 15 * (dx > 0) | 0xF0 * (dz > 0)
     theirs = across_border(world, ours, dx, dz)
     if theirs == NOWHERE:
         return
-    stride = 16 if dx else 1
-    for y in range(max(world.land.chunks[slot].top, world.land.chunks[theirs >> SLOT_SHIFT].top)):
+    chunks, cells, stride = world.land.chunks, pool_of(world), 16 if dx else 1
+    for y in range(max(chunks[slot].top, chunks[theirs >> SLOT_SHIFT].top)):
+        near = cells[place_of(world, ours + y * LAYER) :]
+        far = cells[place_of(world, theirs + y * LAYER) :]
         for along in range(16):
-            offset = y * LAYER + along * stride
-            here, there = read(world, ours + offset), read(world, theirs + offset)
+            here, there = signed(near[along * stride]), signed(far[along * stride])
             if (here ^ there) & LIGHT_BITS:
                 if outshines(there, here):
-                    doubt_light(world, ours + offset)
+                    queue_light(world, ours + y * LAYER + along * stride)
                 if outshines(here, there):
-                    doubt_light(world, theirs + offset)
+                    queue_light(world, theirs + y * LAYER + along * stride)

@@ -1,8 +1,8 @@
 """Sky light and block light, each from 0 to 15.
 
 A cell's light follows from its block and its six neighbours, and only one lighting of the world
-obeys that rule everywhere. So one routine brightens and darkens alike: recompute a doubted cell,
-and if it changed, doubt the neighbours that it lights or used to light.
+obeys that rule everywhere. So one routine brightens and darkens alike: recompute a queued cell,
+and if it changed, queue the neighbours that it lights or used to light.
 """
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 from orebound.compiled import compiled
 from orebound.game import things
 from orebound.sim.world.cells import (
-    BLOCK_BITS,
+    BLOCK_OF,
+    CODE_BITS,
     FULL_LIGHT,
     GLOW_SHIFT,
     LAYER,
@@ -22,17 +23,20 @@ from orebound.sim.world.cells import (
     Y_BITS,
     Z_BITS,
     cell_at,
-    doubt_light,
+    queue_light,
     read,
     signed,
     write,
 )
+from orebound.sim.world.pages import has_room
 from orebound.sim.world.state import World
-from orebound.sim.world.storage import MAX_DOUBTS
+from orebound.sim.world.storage import MAX_QUEUED
 
 DOWN, UP = 4, 5  # among the neighbours
 NOWHERE = -1
-LOSS = np.maximum(things.OPACITY, 1).astype(np.uint8)  # of light that enters a block
+# By a block's code.
+_OPACITY, _GLOW = things.OPACITY[BLOCK_OF].astype(np.uint8), things.GLOW[BLOCK_OF].astype(np.uint8)
+LOSS = np.maximum(_OPACITY, 1)  # of light that enters it
 
 
 @compiled
@@ -51,32 +55,35 @@ def sky_of(cell: int) -> int:
 
 
 @compiled
-def sky_from_above(above: int, block: int) -> int:
+def sky_from_above(above: int, code: int) -> int:
     """Full sunlight alone falls undimmed."""
-    if above == FULL_LIGHT and things.OPACITY[block] == 0:
+    if above == FULL_LIGHT and _OPACITY[code] == 0:
         return FULL_LIGHT
-    return max(above - LOSS[block], 0)
+    return max(above - LOSS[code], 0)
 
 
 @compiled
 def outshines(source: int, cell: int) -> bool:
     """Whether a cell is darker than its neighbour `source` should make it."""
-    loss = signed(LOSS[cell & BLOCK_BITS])
+    loss = signed(LOSS[cell & CODE_BITS])
     by_sky = sky_of(source) - loss > sky_of(cell)
     return by_sky | ((source >> GLOW_SHIFT) - loss > cell >> GLOW_SHIFT)
 
 
 @compiled
 def settle_light(world: World) -> None:
-    """Brings light up to date with every `set_block` since the last call."""
-    doubts = world.land.doubts
-    while doubts.count or doubts.overflowed:
+    """Brings light up to date with every `set_block` since the last call.
+
+    If the pool runs low it leaves the rest for `Land.load_missing`.
+    """
+    queue = world.land.light_queue
+    while (queue.count or queue.overflowed) and has_room(world, 1):
         _drain(world)
-        if doubts.overflowed:
-            doubts.overflowed = False
-            for slot in range(len(doubts.slots)):
-                if doubts.slots[slot]:
-                    doubts.slots[slot] = False
+        if queue.overflowed:
+            queue.overflowed = False
+            for slot in range(len(queue.slots)):
+                if queue.slots[slot]:
+                    queue.slots[slot] = False
                     _review_chunk(world, slot)
 
 
@@ -84,17 +91,17 @@ def settle_light(world: World) -> None:
 def _review_chunk(world: World, slot: int) -> None:
     for y in range(world.land.chunks[slot].top - 1, -1, -1):
         for column in range(LAYER):
-            doubt_light(world, slot << SLOT_SHIFT | y * LAYER | column)
+            queue_light(world, slot << SLOT_SHIFT | y * LAYER | column)
         _drain(world)
 
 
 @compiled
 def _drain(world: World) -> None:
-    doubts = world.land.doubts
-    while doubts.count:
-        address = signed(doubts.addresses[doubts.first])
-        doubts.first = (doubts.first + 1) & (MAX_DOUBTS - 1)
-        doubts.count -= 1
+    queue = world.land.light_queue
+    while queue.count and has_room(world, 1):
+        address = signed(queue.addresses[queue.first])
+        queue.first = (queue.first + 1) & (MAX_QUEUED - 1)
+        queue.count -= 1
         _relight(world, address)
 
 
@@ -102,15 +109,15 @@ def _drain(world: World) -> None:
 def _relight(world: World, address: int) -> None:
     around = _neighbours(world, address)
     old = read(world, address)
-    block = old & BLOCK_BITS
+    code = old & CODE_BITS
     shadow, glow = SHADOW_BITS, 0
     for other in around:
         if other != NOWHERE:
             cell = read(world, other)
             shadow, glow = min(shadow, cell & SHADOW_BITS), max(glow, cell >> GLOW_SHIFT)
     above = FULL_LIGHT if around[UP] == NOWHERE else sky_of(read(world, around[UP]))
-    sky = max(sky_of(shadow) - LOSS[block], sky_from_above(above, block))
-    glow = max(glow - LOSS[block], things.GLOW[block])
+    sky = max(sky_of(shadow) - LOSS[code], sky_from_above(above, code))
+    glow = max(glow - LOSS[code], _GLOW[code])
     new = old & ~LIGHT_BITS | (FULL_LIGHT - sky) << SHADOW_SHIFT | glow << GLOW_SHIFT
     if new == old:
         return
@@ -121,7 +128,7 @@ def _relight(world: World, address: int) -> None:
             cell = read(world, other)
             in_sunbeam = other == around[DOWN] and sky == FULL_LIGHT != sky_of(old)
             if outshines(new, cell) or in_sunbeam or (dimmed and cell & LIGHT_BITS != SHADOW_BITS):
-                doubt_light(world, other)
+                queue_light(world, other)
 
 
 @compiled
@@ -145,5 +152,5 @@ def across_border(world: World, address: int, dx: int, dz: int) -> int:
     # Subtracting a coordinate's bits adds one to it, with the carry passing over the others.
     other = address & ~bits | (address & bits) - (bits if dx + dz > 0 else 1) & bits
     here, there = world.land.chunks[address >> SLOT_SHIFT], world.land.chunks[other >> SLOT_SHIFT]
-    adjoins = there.loaded and there.cx == here.cx + dx and there.cz == here.cz + dz
+    adjoins = there.resident and there.cx == here.cx + dx and there.cz == here.cz + dz
     return other if adjoins else NOWHERE
