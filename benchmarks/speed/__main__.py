@@ -8,6 +8,7 @@ import tyro
 
 from benchmarks.speed.cores import cores
 from benchmarks.speed.costs import memory, startup
+from benchmarks.speed.envs import batches, interfaces
 from benchmarks.speed.one_core import scenes, steps
 from benchmarks.speed.timing import Settings
 
@@ -16,7 +17,7 @@ def main(settings: Settings) -> None:
     processor = f"{platform.machine()} {llvmlite.binding.get_host_cpu_name()}"
     system = f"{platform.system()}, Python {platform.python_version()}"
     print(f"{processor}, {os.cpu_count()} cores, {system}")
-    for section in (steps, cores, scenes, memory, startup):
+    for section in (steps, cores, batches, interfaces, scenes, memory, startup):
         if section.__name__ in settings.sections:
             rows = section(settings)
             header = next(rows)
