@@ -34,4 +34,5 @@ class MineRLAgent:
         self._agent = trained_or_shipped(load_task("diamond"))
 
     def run_agent_on_episode(self, single_episode_env: Episode) -> None:
-        self._agent.play(single_episode_env)
+        """It ends in EpisodeDone, so the only score is the one in the game's own log."""
+        self._agent.play(single_episode_env, "diamond")  # even if it trained on a shorter task

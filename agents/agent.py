@@ -89,11 +89,17 @@ class Agent:
     def program(self) -> Program:
         return self.recipe.program(self.networks, self.settings)
 
-    def play(self, env: MineRLEnv) -> EpisodeResult:
-        """Play one episode on an env with MineRL's API. Threads may share the agent."""
-        if self.task.world.is_void:
+    def play(self, env: MineRLEnv, task: str | None = None) -> EpisodeResult:
+        """Play one episode on an env with MineRL's API. Threads may share the agent.
+
+        `task` names what the env plays, if that is not what the agent was trained on.
+        """
+        played = load_task(task) if task else self.task
+        if self.task.world.is_void or self.task.judged_from_raw:
             raise OreboundError(f"no MineRL env plays {self.task.name}: use `orebound evaluate`")
-        with closing(EnvBackend(self.task, [env])) as backend:
+        if played.game != self.task.game:
+            raise OreboundError(f"the agent plays {self.task.game}, not {played.game}")
+        with closing(EnvBackend(played, [env])) as backend:
             [episode] = Runner(backend, self.program(), [secrets.randbits(32)]).play()
         return episode
 

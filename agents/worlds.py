@@ -7,7 +7,7 @@ import torch
 from orebound.backend import Backend
 from orebound.backends import open_backend
 from orebound.real.client import import_minerl
-from orebound.real.settings import max_worlds
+from orebound.real.settings import read_settings
 from orebound.sim import RULES_VERSION
 from orebound.tasks.task import Task
 
@@ -15,7 +15,7 @@ from orebound.tasks.task import Task
 def open_worlds(task: Task, count: int, backend: str) -> closing[Backend]:
     """The simulator gets as many threads as torch has: the two take turns."""
     if backend == "minerl":
-        count = min(count, max_worlds())
+        count = min(count, len(read_settings().slots))
     return closing(open_backend(task, count, backend, torch.get_num_threads()))
 
 

@@ -1,58 +1,28 @@
-"""The competition's MINERL_* variables. A blank one counts as unset."""
+"""The competition's MINERL_* variables."""
 
-import math
-import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
-from orebound.errors import OreboundError
+from pydantic import BaseModel, Field
+
+from orebound.agents.settings import Positive
 from orebound.real.choice import ENV_IDS
+from orebound.real.settings import Whole, from_environment
+from orebound.tasks.sections import one_of
 
 DEFAULT_STEPS = 8_000_000
+EnvId = Annotated[str, one_of(ENV_IDS, "env")]
 
 
-@dataclass(frozen=True)
-class Variables:
-    env: str
-    data_root: Path
-    max_steps: int | None
-    timeout_minutes: float
-    episodes: int
+class Variables(BaseModel, frozen=True):
+    env: EnvId = Field("MineRLObtainDiamond-v0", alias="MINERL_GYM_ENV")
+    data_root: Path = Field(Path("data"), alias="MINERL_DATA_ROOT")
+    max_steps: Whole | None = Field(None, alias="MINERL_TRAINING_MAX_STEPS")
+    # The minerl backend obeys this one; any backend checks it.
+    max_instances: Whole | None = Field(None, alias="MINERL_TRAINING_MAX_INSTANCES")
+    timeout_minutes: Positive = Field(5760, alias="MINERL_TRAINING_TIMEOUT_MINUTES")
+    episodes: Whole = Field(5, alias="MINERL_MAX_EVALUATION_EPISODES")
 
 
 def read_variables() -> Variables:
-    _whole("MINERL_TRAINING_MAX_INSTANCES")  # the minerl backend obeys it; any backend checks it
-    return Variables(
-        env=_env(),
-        data_root=Path(_text("MINERL_DATA_ROOT") or "data"),
-        max_steps=_whole("MINERL_TRAINING_MAX_STEPS"),
-        timeout_minutes=_number("MINERL_TRAINING_TIMEOUT_MINUTES") or 5760,
-        episodes=_whole("MINERL_MAX_EVALUATION_EPISODES") or 5,
-    )
-
-
-def _text(name: str) -> str:
-    return os.environ.get(name, "").strip()
-
-
-def _env() -> str:
-    if (env := _text("MINERL_GYM_ENV") or "MineRLObtainDiamond-v0") not in ENV_IDS:
-        raise OreboundError(f"MINERL_GYM_ENV must be one of {', '.join(ENV_IDS)}, not {env!r}")
-    return env
-
-
-def _number(name: str) -> float | None:
-    if not (text := _text(name)):
-        return None
-    try:
-        if 0 < float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise OreboundError(f"{name} must be a number above 0, not {text!r}")
-
-
-def _whole(name: str) -> int | None:
-    if (number := _number(name)) and not number.is_integer():
-        raise OreboundError(f"{name} must be a whole number, not {_text(name)!r}")
-    return int(number) if number else None
+    return from_environment(Variables)

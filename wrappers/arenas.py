@@ -1,18 +1,21 @@
 """Programs for any arena."""
 
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Ask, Features, Policy, Steps
+from orebound.wrappers.programs import Ask, Features, Mask, Policy, Steps
 
 
 def features_of(player: Player) -> Features:
     return player.malmo.features()
 
 
+def features_and_mask(player: Player) -> tuple[Features, Mask]:
+    return features_of(player), player.episode.mask()
+
+
 def choose_actions(policy: Policy, player: Player) -> Steps:
     """Let a policy pick each of the task file's actions, from the task file's observations."""
-    episode = player.malmo
     while True:
-        yield from episode.step((yield Ask(policy, episode.features(), episode.mask())))
+        yield from player.episode.step((yield Ask(policy, *features_and_mask(player))))
 
 
 def act_at_random(player: Player) -> Steps:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from orebound.game import things
-from orebound.game.constants import EYE_HEIGHT, FULL_AIR, TICKS_PER_SECOND
+from orebound.game.constants import EYE_HEIGHT, FULL_AIR, FULL_FOOD, FULL_HEALTH, TICKS_PER_SECOND
 from orebound.macro import FORWARD, JUMP, YAW, Macro, macro
 from orebound.tasks.episodes.actions import TOP_TURN
 from orebound.tasks.sight import Sighting, in_sight
@@ -39,9 +39,8 @@ class Outlook:
         good = [each for each in good if _clearance(self.harmful, each.x, each.z) > _BERTH - 0.4]
         self.targets = good[:TARGETS]
         self.ores = [each for each in good if not each.loose and each.distance <= _MINING_RANGE]
-        self.must_surface = episode.short_of_air and (
-            stats.life < _SAFE_LIFE or stats.air < FULL_AIR / 10
-        )
+        in_danger = stats.life < _SAFE_LIFE or stats.air < FULL_AIR / 10
+        self.must_surface = episode.short_of_air and in_danger
         return self
 
 
@@ -78,7 +77,7 @@ def mine(player: Player) -> OptionSteps:
         if not (yield from episode.mine()):
             player.memory[Outlook].given_up.add(_cell(ore))
 
-    yield _step(player, macros())
+    yield episode.as_step(macros())
 
 
 def surface(player: Player) -> OptionSteps:
@@ -145,7 +144,8 @@ def look(player: Player) -> Features:
     outlook = player.memory[Outlook].renew(player)
     stats, left = episode.raw.stats, episode.task.endings.steps - episode.steps
     mob = min((math.dist(each[1:4], stats[:3]) for each in episode.raw.mobs), default=math.inf)
-    numbers = [stats.air / 150 - 1, episode.short_of_air, stats.life / 20, stats.food / 20]
+    numbers = [2 * stats.air / FULL_AIR - 1, episode.short_of_air]
+    numbers += [stats.life / FULL_HEALTH, stats.food / FULL_FOOD]
     numbers += [stats.y / 10, min(left / 50, 1), max(1 - mob / 5, 0), len(outlook.harmful) / 5]
     numbers += [outlook.ores[0].worth / best if outlook.ores else 0]
     for each in outlook.targets:
@@ -159,8 +159,11 @@ def look(player: Player) -> Features:
     return np.array(numbers, np.float32)
 
 
-def _stroke(player: Player, x: float, z: float, short_by: float, rise: bool) -> Steps:
-    """One step towards a point, as long as any other and turning no faster than Malmo does."""
+def _stroke(player: Player, x: float, z: float, short_by: float, rise: bool) -> Iterator[Macro]:
+    """One step towards a point, as long as any other and turning no faster than Malmo does.
+
+    Options yield a step whole, so that an interruption leaves the count of steps right.
+    """
     episode = player.malmo
     stats, ticks = episode.raw.stats, macro(episode.task.actions.ticks)
     gap = math.hypot(x - stats.x, z - stats.z) - short_by
@@ -174,12 +177,7 @@ def _stroke(player: Player, x: float, z: float, short_by: float, rise: bool) -> 
         if abs(turn) < 30 and gap > 0:
             tick[FORWARD], gap = 1, gap - _SWIM_SPEED
     ticks[:, JUMP] = rise
-    return _step(player, episode.play(ticks))
-
-
-def _step(player: Player, macros: Iterator[Macro]) -> Steps:
-    """Options yield a step whole, so that an interruption leaves the count of steps right."""
-    yield from player.malmo.as_step(macros)
+    return episode.as_step(episode.play(ticks))
 
 
 def _safe_yaw(player: Player, yaw: float, gap: float) -> float:

@@ -88,11 +88,9 @@ class Flattening:
         return self._macros[number]
 
     def actions(self, actions: Any) -> Any:
-        return (
-            actions
-            if self._macros is None
-            else list(map(self.action, np.atleast_1d(as_array(actions)).tolist()))
-        )
+        if self._macros is None:
+            return actions
+        return list(map(self.action, np.atleast_1d(as_array(actions)).tolist()))
 
     def observation(self, seen: Mapping[str, Any], batch: tuple[int, ...] = ()) -> Any:
         if self._view == "dict":
@@ -124,11 +122,7 @@ class Flat(gym.Wrapper, gym.utils.RecordConstructorArgs):
         observation: View | None = None,
         channels_first: bool = False,
     ) -> None:
-        choices: dict[str, Any] = {
-            "macros": macros,
-            "observation": observation,
-            "channels_first": channels_first,
-        }
+        choices: Any = dict(macros=macros, observation=observation, channels_first=channels_first)
         gym.utils.RecordConstructorArgs.__init__(self, **choices)
         gym.Wrapper.__init__(self, env)
         self._flat = flat = Flattening(env.action_space, env.observation_space, **choices)

@@ -1,6 +1,6 @@
 """Options, and the loop in which a meta-controller picks one after another."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from types import GeneratorType
@@ -16,7 +16,7 @@ from orebound.wrappers.programs import Ask, Features, Mask, Policy, Steps
 META = "meta"  # the name of the policy that picks options
 
 # An option's program may also yield a whole generator, which no interruption cuts in two.
-OptionSteps = Generator[Macro | Ask | Steps, Any, Any]
+OptionSteps = Generator[Macro | Ask | Iterator[Any], Any, Any]
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,8 @@ class Option:
                     request: Any = steps.send(answer)
                 except StopIteration:
                     return
-                if isinstance(request, GeneratorType):
-                    answer = yield from request
-                else:
-                    answer = yield request
+                whole = isinstance(request, GeneratorType)
+                answer = (yield from request) if whole else (yield request)
                 # Time must pass, or the meta-controller could be asked for ever.
                 played = player.ticks > start and not isinstance(request, Ask)
                 if played and (player.interrupted or self.should_stop(player)):

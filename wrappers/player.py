@@ -44,10 +44,8 @@ class Player:
     """One episode in one world. The runner brings it up to date before it resumes the program."""
 
     def __init__(self, task: Task, world: int, seed: int, episode: EpisodeState) -> None:
-        self.task, self.episode = task, episode
+        self.task, self.world, self.seed, self.episode = task, world, seed, episode
         self._index = task.vocabulary.index
-        self.world = world
-        self.seed = seed
         self.inventory = self.peaks = np.zeros(len(self._index), np.int64)
         self.held_index = 0
         self.ticks = 0
@@ -90,6 +88,8 @@ class Player:
 
     def reached(self, item: str) -> bool:
         """Whether one of the task's rewarded items has been held."""
+        if self.task.world.is_void and item not in self._index:  # its rules see every item
+            return bool(self.malmo.progress["most_gained"][ITEMS[item]])
         if not self._index:  # only the reward tells
             return self.reward > 0
         if self.won and [item] == list(self.task.endings.possess):

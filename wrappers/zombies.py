@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from orebound.game.constants import FULL_HEALTH
 from orebound.game.vocabulary import MOBS
 from orebound.tasks.episodes.observations import ahead_and_left
 from orebound.tasks.episodes.state import MalmoEpisode
@@ -49,20 +50,14 @@ def privileged_features(player: Player) -> Features:
     stats, mobs = episode.raw.stats, _by_distance(episode)
     sightings, for_critic = [], []
     for distance, bearing, mob in mobs:
-        left = distance * math.sin(bearing)
         for_critic += [distance / 10, math.cos(bearing), math.sin(bearing), mob.amount / 20]
         if abs(bearing) <= _HALF_VIEW + math.atan2(_HALF_BODY, distance):
-            sightings += [
-                1,
-                distance / 10,
-                min(distance, 5) - 3,
-                3 * bearing,
-                max(-1, min(left, 1)),
-            ]
+            aside = max(-1, min(distance * math.sin(bearing), 1))
+            sightings += [1, distance / 10, min(distance, 5) - 3, 3 * bearing, aside]
             sightings += [episode.recharge_left > _FLASH_ENDS and distance < 6]
             sightings += [mob.kind == kind for kind in _KINDS]
     told = _fitted(sightings, MOBS_TOLD * _SIGHTING) + _fitted(for_critic, 4 * MOBS_TOLD)
-    told += [stats.life / 20, episode.recharge_left / 10, stats.x / 10, stats.z / 10]
+    told += [stats.life / FULL_HEALTH, episode.recharge_left / 10, stats.x / 10, stats.z / 10]
     return np.concatenate([own_features(player), told], dtype=np.float32)
 
 

@@ -14,21 +14,17 @@ from torch import Tensor, nn
 from orebound.agents.algorithms.dqn import DQN, DQNSettings, GreedyPolicy
 from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.networks import layers
 from orebound.agents.networks.descriptions import registered
 from orebound.agents.networks.encoders import ArenaEncoder
-from orebound.agents.networks.layers import (
-    CRAFTRL_CONVOLUTIONS,
-    ActorCritic,
-    QNetwork,
-    Recurrent,
-    mlp,
-)
+from orebound.agents.networks.layers import ActorCritic, QNetwork, Recurrent, mlp
 from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
 from orebound.errors import OreboundError
 from orebound.tasks.episodes.features import FeatureEncoder
 from orebound.tasks.task import Task
-from orebound.wrappers.arenas import choose_actions, features_of
+from orebound.wrappers.arenas import choose_actions, features_and_mask, features_of
+from orebound.wrappers.programs import Program
 
 ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "elu": nn.ELU, "gelu": nn.GELU}
 Widths = Annotated[tuple[Annotated[int, Field(gt=0, le=8192)], ...], Field(max_length=32)]
@@ -112,28 +108,23 @@ def body_for(task: Task, settings: NetworkSettings, encoder: Any) -> tuple[nn.Mo
         raise OreboundError(
             f"{task.name} has no choices or continuous actions for this recipe to learn"
         )
-    layers = nn.Sequential()
+    body = nn.Sequential()
     width = FeatureEncoder(task).width + (encoder.width if encoder else 0)
     if settings.convolutions:
-        layers.append(convolutions := map_convolutions(task, width, settings))
+        body.append(convolutions := map_convolutions(task, width, settings))
         width = convolutions.width
-    layers += mlp(width, *settings.hidden, activation=ACTIVATIONS[settings.activation])
-    return layers, (width, *settings.hidden)[-1], task.action_count
+    body += mlp(width, *settings.hidden, activation=ACTIVATIONS[settings.activation])
+    return body, (width, *settings.hidden)[-1], task.action_count
 
 
 def plain_encoder(task: Task) -> nn.Module | None:
-    return ArenaEncoder(CRAFTRL_CONVOLUTIONS) if task.observations.frame else None
+    return ArenaEncoder(layers.CRAFTRL_CONVOLUTIONS) if task.observations.frame else None
 
 
 def train_dqn(training: Training) -> None:
     settings, network = training.settings, training.networks["q"]
     assert isinstance(network, QNetwork)
-    learner = DQN(
-        network,
-        settings.dqn,
-        training.cluster,
-        lambda player: (player.malmo.features(), player.episode.mask()),
-    )
+    learner = DQN(network, settings.dqn, training.cluster, features_and_mask)
     with training.worlds(settings.worlds) as backend:
         training.play(backend, partial(choose_actions, learner), q=learner)
 
@@ -156,16 +147,11 @@ def dqn(
         encoder = encoder_for(settings) if encoder_for else plain_encoder(task)
         return {"q": QNetwork(*body_for(task, settings.network, encoder), encoder, frozen)}
 
-    return Recipe(
-        defaults,
-        networks,
-        program=lambda networks, settings: partial(
-            choose_actions, GreedyPolicy(networks["q"], settings.dqn.epsilon_floor)
-        ),
-        stages=lambda settings: [Stage("dqn", 1, train_dqn)],
-        steps=steps,
-        interface=interface,
-    )
+    def program(networks: nn.ModuleDict, settings: QSettings) -> Program:
+        return partial(choose_actions, GreedyPolicy(networks["q"], settings.dqn.epsilon_floor))
+
+    stages = [Stage("dqn", 1, train_dqn)]
+    return Recipe(defaults, networks, program, lambda _: stages, steps, interface)
 
 
 def ppo(task: Task, defaults: PolicySettings = PolicySettings(), steps: int = 1_000_000) -> Recipe:
@@ -173,11 +159,8 @@ def ppo(task: Task, defaults: PolicySettings = PolicySettings(), steps: int = 1_
         encoder, kind = plain_encoder(task), Recurrent if settings.recurrent else ActorCritic
         return {"policy": kind(*body_for(task, settings.network, encoder), encoder)}
 
-    return Recipe(
-        defaults,
-        networks,
-        program=lambda networks, _: partial(choose_actions, NetworkPolicy(networks["policy"])),
-        stages=lambda settings: [Stage("ppo", 1, train_ppo)],
-        steps=steps,
-        interface=interface,
-    )
+    def program(networks: nn.ModuleDict, settings: PolicySettings) -> Program:
+        return partial(choose_actions, NetworkPolicy(networks["policy"]))
+
+    stages = [Stage("ppo", 1, train_ppo)]
+    return Recipe(defaults, networks, program, lambda _: stages, steps, interface)

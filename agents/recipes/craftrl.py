@@ -14,15 +14,8 @@ from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.recipes.treechop import chop_network
 from orebound.agents.settings import Count, Fraction
 from orebound.data_processing.segmentation import craftrl_samples
-from orebound.wrappers.craftrl import (
-    CRAFTED,
-    META_ITEMS,
-    OPTION_NAMES,
-    OPTIONS,
-    chopper,
-    hierarchy,
-    player_features,
-)
+from orebound.wrappers import craftrl
+from orebound.wrappers.craftrl import CRAFTED, META_ITEMS, OPTION_NAMES, OPTIONS
 from orebound.wrappers.options import Option, option_names
 from orebound.wrappers.programs import Program
 from orebound.wrappers.rewards import logs_gained
@@ -39,7 +32,6 @@ CHOP_PPO = PPOSettings(
     normalise_advantages=True,
     reward_scale=4,
 )
-CLONING = CloningSettings()
 META_PPO = PPOSettings(
     decisions=128, minibatch=32, epochs=10, learning_rate=3e-4, reward_scale=1 / 32
 )
@@ -47,7 +39,7 @@ META_PPO = PPOSettings(
 
 @dataclass(frozen=True)
 class Settings:
-    cloning: CloningSettings = CLONING
+    cloning: CloningSettings = CloningSettings()
     chop: PPOSettings = CHOP_PPO
     chop_share: Fraction = 0.6
     """The treechop policy's part of the budget. The meta-controller has the rest."""
@@ -68,7 +60,7 @@ def networks(settings: Settings, options: Sequence[Option] = OPTIONS) -> dict[st
 def program(
     networks: nn.ModuleDict, settings: Settings, options: Sequence[Option] = OPTIONS
 ) -> Program:
-    return partial(hierarchy, _policies(networks), options=options)
+    return partial(craftrl.hierarchy, _policies(networks), options=options)
 
 
 def _policies(networks: nn.ModuleDict) -> dict[str, NetworkPolicy]:
@@ -77,8 +69,7 @@ def _policies(networks: nn.ModuleDict) -> dict[str, NetworkPolicy]:
 
 def clone_meta(training: Training) -> None:
     samples, names = craftrl_samples(training.demonstrations()), option_names(training.options)
-    examples = Examples(samples.option, samples.features)
-    examples = relabelled(examples, OPTION_NAMES, names)
+    examples = relabelled(Examples(samples.option, samples.features), OPTION_NAMES, names)
     weights = [CRAFT_WEIGHT if name in CRAFTED else 1 for name in names]
     history = clone(training.networks["meta"], examples, training.settings.cloning, weights)
     for step, metrics in enumerate(history):
@@ -89,16 +80,17 @@ def train_chop(training: Training) -> None:
     settings = training.settings
     chop = PPO(training.networks["chop"], settings.chop, training.cluster, logs_gained)
     with training.worlds(settings.chop_worlds) as backend:
-        training.play(backend, partial(chopper, chop, patience=settings.chop_patience), chop=chop)
+        program = partial(craftrl.chopper, chop, patience=settings.chop_patience)
+        training.play(backend, program, chop=chop)
 
 
 def train_meta(training: Training) -> None:
-    settings = training.settings
-    network = training.networks["meta"]
-    meta = PPO(network, settings.meta, training.cluster, final_features=player_features)
+    settings, network = training.settings, training.networks["meta"]
+    meta = PPO(network, settings.meta, training.cluster, final_features=craftrl.player_features)
     policies = _policies(training.networks) | {"meta": meta}
     with training.worlds(settings.meta_worlds) as backend:
-        training.play(backend, partial(hierarchy, policies, options=training.options), meta=meta)
+        program = partial(craftrl.hierarchy, policies, options=training.options)
+        training.play(backend, program, meta=meta)
 
 
 def stages(settings: Settings) -> list[Stage]:

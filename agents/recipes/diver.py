@@ -13,6 +13,7 @@ from orebound.agents.networks.descriptions import registered
 from orebound.agents.networks.layers import ActorCritic, mlp
 from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count, NonNegative
+from orebound.game.constants import FULL_HEALTH
 from orebound.wrappers import diving
 from orebound.wrappers.diving import OPTIONS, SELF_WIDTH, TARGET_WIDTH, TARGETS
 from orebound.wrappers.options import META, Option, option_names
@@ -84,21 +85,14 @@ def train_meta(training: Training) -> None:
     def score(player: Player) -> float:
         """The task's own penalty is so mild that drowning for one more diamond would pay."""
         tally = player.episode.tally
-        harm = tally.get("health_lost", 0) + 20 * tally.get("deaths", 0)
+        harm = tally.get("health_lost", 0) + FULL_HEALTH * tally.get("deaths", 0)
         return player.reward / diving.best_worth(player) - settings.caution * harm
 
     learner = PPO(training.networks[META], settings.meta, training.cluster, score, diving.look)
+    dive = partial(diving.dive, learner, options=training.options)
     with training.worlds(settings.worlds) as backend:
-        training.play(
-            backend, partial(diving.dive, learner, options=training.options), meta=learner
-        )
+        training.play(backend, dive, meta=learner)
 
 
-RECIPE = Recipe(
-    Settings(),
-    networks,
-    program,
-    lambda _: [Stage("meta", 1, train_meta)],
-    700_000,
-    options=OPTIONS,
-)
+STAGES = [Stage("meta", 1, train_meta)]
+RECIPE = Recipe(Settings(), networks, program, lambda _: STAGES, 700_000, options=OPTIONS)

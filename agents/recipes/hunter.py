@@ -4,7 +4,7 @@ The teacher learns by PPO with no frame drawn. It is told the true places of the
 would show and of no others, so that the student can do all that it does.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -22,6 +22,7 @@ from orebound.agents.settings import Count, NonNegative
 from orebound.tasks.episodes.features import FeatureEncoder
 from orebound.tasks.task import Task
 from orebound.wrappers import zombies
+from orebound.wrappers.player import Player
 from orebound.wrappers.programs import ObservationBatch, Program
 from orebound.wrappers.teaching import Advice, Teacher
 
@@ -70,24 +71,18 @@ class PrivilegedTeacher(Teacher):
         self._policy = NetworkPolicy(network)
 
     def advise(self, observations: ObservationBatch) -> Advice:
-        features = np.array(
-            [zombies.privileged_features(player) for player in observations.players]
-        )
+        features = np.array(list(map(zombies.privileged_features, observations.players)))
         told = observations._replace(frames=None, features=features)
         return Advice(np.exp(self._policy.assess(told)[0]))
 
 
 def train_teacher(training: Training) -> None:
-    settings = training.settings
-    learner = PPO(
-        training.networks["teacher"],
-        settings.teacher,
-        training.cluster,
-        lambda player: (
-            player.reward - settings.caution * player.episode.tally.get("health_lost", 0)
-        ),
-        zombies.privileged_features,
-    )
+    settings, network = training.settings, training.networks["teacher"]
+
+    def score(player: Player) -> float:
+        return player.reward - settings.caution * player.episode.tally.get("health_lost", 0)
+
+    learner = PPO(network, settings.teacher, training.cluster, score, zombies.privileged_features)
     with training.worlds(settings.worlds) as backend:
         program = partial(zombies.fight, learner, zombies.privileged_features)
         training.play(backend, program, teacher=learner)
@@ -118,12 +113,5 @@ def recipe(task: Task) -> Recipe:
         }
 
     stages = [Stage("teacher", 5, train_teacher), Stage("student", 1, train_student)]
-    return Recipe(
-        Settings(),
-        networks,
-        program,
-        lambda _: stages,
-        4_200_000,
-        interface,
-        teachers=lambda *_: True,
-    )
+    recipe = Recipe(Settings(), networks, program, lambda _: stages, 4_200_000, interface)
+    return replace(recipe, teachers=lambda *_: True)

@@ -95,11 +95,6 @@ class Recipe:
     options: Sequence[Option] = ()
 
     def with_options(self, options: Sequence[Option]) -> "Recipe":
-        networks: Any = self.networks
-        program: Any = self.program
-        return replace(
-            self,
-            options=options,
-            networks=partial(networks, options=options),
-            program=partial(program, options=options),
-        )
+        functions: Any = {"networks": self.networks, "program": self.program}
+        bound: Any = {name: partial(each, options=options) for name, each in functions.items()}
+        return replace(self, options=options, **bound)

@@ -13,6 +13,7 @@ from orebound.agents.settings import Count
 from orebound.wrappers.craftrl import MACROS, MIRROR_IMAGE, chopper
 from orebound.wrappers.programs import Program
 
+STEPS = 2_000_000
 # An axe fells a log in a few ticks, so the long attack must pay for its length: gamma is per tick.
 CHOP_PPO = PPOSettings(
     decisions=2048,
@@ -45,18 +46,11 @@ def program(networks: nn.ModuleDict, settings: Settings) -> Program:
 
 
 def train_chop(training: Training) -> None:
-    settings = training.settings
-    chop = PPO(
-        training.networks["chop"], settings.chop, training.cluster, mirror_image=MIRROR_IMAGE
-    )
+    settings, network = training.settings, training.networks["chop"]
+    chop = PPO(network, settings.chop, training.cluster, mirror_image=MIRROR_IMAGE)
     with training.worlds(settings.chop_worlds) as backend:
         training.play(backend, partial(chopper, chop), chop=chop)
 
 
-RECIPE = Recipe(
-    Settings(),
-    networks=lambda settings: {"chop": chop_network()},
-    program=program,
-    stages=lambda settings: [Stage("chop", 1, train_chop)],
-    steps=2_000_000,
-)
+STAGES = [Stage("chop", 1, train_chop)]
+RECIPE = Recipe(Settings(), lambda _: {"chop": chop_network()}, program, lambda _: STAGES, STEPS)

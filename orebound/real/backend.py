@@ -13,7 +13,7 @@ from orebound.real.choice import env_task_for
 from orebound.real.env_backend import EnvBackend
 from orebound.real.episode import EnvEpisode
 from orebound.real.instance import Instance
-from orebound.real.settings import Settings, read_settings
+from orebound.real.settings import MineRLSettings, read_settings
 from orebound.tasks import commands
 from orebound.tasks.episodes.state import MalmoEpisode
 from orebound.tasks.missions.writer import mission_xml
@@ -30,7 +30,7 @@ class MineRLBackend(EnvBackend):
 
     def __init__(self, task: Task, num_worlds: int = 1) -> None:
         settings = read_settings()
-        env_task = env_task_for(task, settings.env_id)
+        env_task = env_task_for(task, settings.only_env)
         client.import_minerl()
         if None in settings.slots and not settings.managed:
             client.require_minecraft()
@@ -50,7 +50,7 @@ class MineRLBackend(EnvBackend):
         self._instances[episode.world].seed = seed
         return super()._open(episode, seed, scene)
 
-    def _claim(self, count: int, settings: Settings) -> list[int | None]:
+    def _claim(self, count: int, settings: MineRLSettings) -> list[int | None]:
         with _claiming:
             free = [slot for slot in range(len(settings.slots)) if slot not in _slot_owners]
             if not 0 < count <= len(free):

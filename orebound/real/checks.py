@@ -11,7 +11,7 @@ from importlib import metadata
 
 from orebound.errors import OreboundError
 from orebound.real import client
-from orebound.real.settings import Settings
+from orebound.real.settings import MineRLSettings
 
 Check = Callable[[], str]
 
@@ -20,7 +20,7 @@ class DiffersError(OreboundError):
     """The game will run, but its frames will not look like the dataset's."""
 
 
-def checks_for(settings: Settings) -> dict[str, Check]:
+def checks_for(settings: MineRLSettings) -> dict[str, Check]:
     if None not in settings.slots or settings.managed:  # someone else starts the game
         return {"minerl": minerl_version}
     return {

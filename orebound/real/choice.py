@@ -4,16 +4,8 @@ from orebound.errors import OreboundError
 from orebound.tasks.files import load_task, minerl_id, original_of
 from orebound.tasks.task import Task
 
-ENV_IDS = tuple(
-    f"MineRL{name}-v0"
-    for name in (
-        "Treechop",
-        "ObtainDiamond",
-        "ObtainDiamondDense",
-        "ObtainIronPickaxe",
-        "ObtainIronPickaxeDense",
-    )
-)
+_OBTAIN = ("ObtainDiamond", "ObtainDiamondDense", "ObtainIronPickaxe", "ObtainIronPickaxeDense")
+ENV_IDS = tuple(f"MineRL{name}-v0" for name in ("Treechop", *_OBTAIN))
 _IN_ANY_SPEC = {"world.break_speed", "observations.frame"}
 _IN_A_FULL_SPEC = {"world.time", "world.time_runs", "world.spawning", "observations.full"}
 _IN_A_FULL_SPEC |= {"rewards.possess", "rewards.dense", "endings.ticks", "endings.possess"}
@@ -24,9 +16,10 @@ def env_task_for(task: Task, only_env: str | None) -> Task:
     if task.world.is_void:
         return _as_mission(task, only_env)
     if task.observations.full and not only_env:
-        _refuse(
-            task.name, _differences(task, load_task("diamond")) - _IN_ANY_SPEC - _IN_A_FULL_SPEC
-        )
+        honoured = _IN_ANY_SPEC | _IN_A_FULL_SPEC
+        if sum(task.endings.possess.values()) > 1:  # its rewards would not tell a win from a death
+            honoured.remove("endings.possess")
+        _refuse(task.name, _differences(task, load_task("diamond")) - honoured)
         return task
     nearest = original_of(task) or load_task("treechop" if task.game == "treechop" else "diamond")
     if (env_id := only_env or minerl_id(nearest)) not in ENV_IDS:
@@ -34,22 +27,17 @@ def env_task_for(task: Task, only_env: str | None) -> Task:
         raise OreboundError(f"{source} {env_id}; the minerl backend plays {', '.join(ENV_IDS)}")
     env_task = load_task(env_id)
     if not only_env:
-        changes = {
-            "world.break_speed": task.world.break_speed,
-            "observations.frame": task.frame_size,
-        }
-        env_task = env_task.changed(changes)
+        speed, size = task.world.break_speed, task.frame_size
+        env_task = env_task.changed({"world.break_speed": speed, "observations.frame": size})
     chosen = ", which MINERL_GYM_ENV names," if only_env else ""
-    _refuse(
-        env_id + chosen, _differences(task, env_task) - _scoring_that_can_differ(task, env_task)
-    )
+    _refuse(env_id + chosen, _differences(task, env_task) - _judged_from_inventory(task, env_task))
     return env_task
 
 
 def _as_mission(task: Task, only_env: str | None) -> Task:
     """A void is played from mission XML of our own."""
     if only_env:
-        raise OreboundError(f"MINERL_GYM_ENV allows only {only_env}, and {task.name} is an arena")
+        raise OreboundError(f"MINERL_GYM_ENV allows only {only_env}, and {task.name} is in a void")
     asked = {
         "world.random_looks": task.world.random_looks,
         "world.spawning": task.world.spawning,
@@ -61,7 +49,7 @@ def _as_mission(task: Task, only_env: str | None) -> Task:
     return task
 
 
-def _scoring_that_can_differ(task: Task, env_task: Task) -> set[str]:
+def _judged_from_inventory(task: Task, env_task: Task) -> set[str]:
     shown = set(env_task.vocabulary.items)
     known = shown | set(env_task.endings.possess)
     goals = set(task.endings.possess)

@@ -80,10 +80,8 @@ def env_spec(task: Task) -> Any:
         _show_everything(spec, task)
     spec.resolution = task.frame_size[::-1]
     if task.world.break_speed != 1:
-        faster = minerl.herobraine.hero.handlers.AgentStartBreakSpeedMultiplier(
-            task.world.break_speed
-        )
-        start = [*spec.create_agent_start(), faster]
+        multiplier = minerl.herobraine.hero.handlers.AgentStartBreakSpeedMultiplier
+        start = [*spec.create_agent_start(), multiplier(task.world.break_speed)]
         spec.create_agent_start = lambda: start
     return spec
 

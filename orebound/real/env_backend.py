@@ -45,7 +45,7 @@ class EnvBackend(Backend):
         return self._outcome(numbers, self._each(EnvEpisode.play, playing, parts))
 
     def frames(self, worlds: Indices) -> Frames:
-        frames = [self._playing[world].sight.frame for world in self.checked(worlds)]
+        frames = [self._playing[world].seen.frame for world in self.checked(worlds)]
         return np.stack(frames) if frames else np.empty((0, *self.task.frame_size, 3), np.uint8)
 
     def close(self) -> None:
@@ -83,7 +83,7 @@ class EnvBackend(Backend):
             ticks=np.array([ticks for _, ticks in played], np.int64),
             ending=progress["ending"][worlds],
             won=progress["won"][worlds],
-            inventory=np.array([each.sight.inventory for each in playing], int).reshape(by_item),
+            inventory=np.array([each.seen.inventory for each in playing], int).reshape(by_item),
             peaks=np.array([each.peaks for each in playing], np.int64).reshape(by_item),
-            held=np.array([each.sight.held for each in playing], np.int64),
+            held=np.array([each.seen.held for each in playing], np.int64),
         )

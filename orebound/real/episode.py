@@ -36,13 +36,15 @@ class EnvEpisode:
         self._env, self._episode, self._task, self._env_task = env, episode, episode.task, env_task
         self._env_pays = env_pays(self._task, env_task)
         self._shown = [things.BY_NAME[item] for item in self._task.vocabulary.items]
+        self._counts = np.zeros(len(things.THINGS), np.int64)  # the inventory by thing
         self._goal = next(iter(env_task.endings.possess.items()), None)
         self._env_total = 0.0
         self._env_recent: deque[float] = deque(maxlen=QUIT_TICKS)
         self.chat: list[str] = []  # goes with the next step
         self._report: Mapping[str, Any] = {}
         self._see(env.reset())
-        self.peaks = self.sight.inventory
+        self.peaks = [0] * len(self._shown)
+        self._count()
         self._judge_raw()
 
     def command(self, commands: Sequence[Command]) -> None:
@@ -68,7 +70,7 @@ class EnvEpisode:
         return reward, int(progress["ticks"] - start)
 
     def _see(self, observation: Any) -> None:
-        self.sight = read_observation(observation, self._task.vocabulary)
+        self.seen = read_observation(observation, self._task.vocabulary)
         if "life" in observation.get(REPORT, ()):  # a mission's last step may come with none
             self._report = observation[REPORT]
 
@@ -82,32 +84,35 @@ class EnvEpisode:
         if "error" in info:  # minerl made this observation up at random
             progress["stopped"] = progress["ending"] = Ending.FAULTED
             return
+        earlier = self.seen.inventory
         self._see(observation)
         self._env_total += reward
         self._env_recent.append(reward)
-        late = progress["ticks"] + 1 >= self._env_task.max_ticks - CLOCK_SLACK
-        out_of_time = done and (late or info.get("TimeLimit.truncated", False))
-        env_won = done and self._env_paid_for_goal()
-        if done and not (env_won or out_of_time) and self._survived(info):
-            env_won, unpaid = self._unpaid_goal()
-            reward += unpaid
-        self.peaks = np.maximum(self.peaks, self.sight.inventory)
+        env_won = out_of_time = False
+        if done:
+            late = progress["ticks"] + 1 >= self._env_task.max_ticks - CLOCK_SLACK
+            out_of_time = late or info.get("TimeLimit.truncated", False)
+            env_won = self._env_paid_for_goal()
+            if not (env_won or out_of_time) and self._survived(info):
+                env_won, unpaid = self._unpaid_goal()
+                reward += unpaid
+        if done or self._report or self.seen.inventory != earlier:
+            self._count(env_won)
         progress["owed"] += reward * self._env_pays
         dead = bool(done and not (env_won or out_of_time))
-        kernels.judge_tick(*self._episode.records, self._counts(env_won), dead)
+        kernels.judge_tick(*self._episode.records, self._counts, dead)
         if done and not progress["stopped"]:
             progress["stopped"] = Ending.TRUNCATED if out_of_time else Ending.TERMINATED
 
-    def _counts(self, env_won: bool) -> np.ndarray:
-        """The inventory by thing. Of the env's own goal, only the env's ending tells."""
-        counts = np.zeros(len(things.THINGS), np.int64)
-        counts[self._shown] = self.sight.inventory
+    def _count(self, env_won: bool = False) -> None:
+        """Takes in the inventory. Of the env's own goal, only the env's ending tells."""
+        self.peaks = list(map(max, self.peaks, self.seen.inventory))
+        self._counts[self._shown] = self.seen.inventory
         if self._task.world.is_void and self._task.rewards.possess | self._task.endings.possess:
-            counts = read_report(self._report, self._task.grid).inventory
+            self._counts = read_report(self._report, self._task.grid).inventory
         elif self._goal:
             thing = things.BY_NAME[self._goal[0]]
-            counts[thing] = self._episode.progress["kit"][thing] + self._goal[1] * env_won
-        return counts
+            self._counts[thing] = self._episode.progress["kit"][thing] + self._goal[1] * env_won
 
     def _env_paid_for_goal(self) -> bool:
         """MineRL does not say why an episode ended, and its inventory trails or lacks the goal."""
@@ -120,7 +125,7 @@ class EnvEpisode:
     def _survived(self, info: Mapping[str, Any]) -> bool:
         """Only our own instances pass on `is_dead`. But the dead drop all that they carry."""
         dead = info.get("is_dead")
-        return bool(self.sight.inventory.any()) if dead is None else not dead
+        return any(self.seen.inventory) if dead is None else not dead
 
     def _unpaid_goal(self) -> tuple[bool, float]:
         """Whether the env's goal was within reach before this tick, and what it has yet to pay.
@@ -131,9 +136,12 @@ class EnvEpisode:
         if self._goal is None:
             return False, 0
         item, count = self._goal
-        price, index = self._env_task.rewards.possess.get(item, 0), self._task.vocabulary.index
+        prices, index = self._env_task.rewards.possess, self._task.vocabulary.index
+        price = prices.get(item, 0)
         if _NEEDS.get(item) in index and not self.peaks[index[_NEEDS[item]]]:
             return False, 0
+        if item == "diamond" and prices.get("iron_pickaxe", np.inf) in self._env_recent:
+            return False, 0  # the env is ObtainIronPickaxe, which has just paid for its own goal
         if count == 1:
             return True, price
         unpaid = count * price - self._env_total

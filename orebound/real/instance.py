@@ -9,11 +9,12 @@ from typing import Any
 
 from orebound.errors import OreboundError
 from orebound.real import client
-from orebound.real.settings import Settings
+from orebound.real.settings import MineRLSettings
 from orebound.tasks.task import Task
 
 MAX_FAILURES = 5
 TICKS_TO_RECOVER = 100  # failures are "in a row" unless this many good ticks lie between them
+STEPS_PER_START = 10  # a launch, or a reset that generates a world, gets the time of so many
 MAX_REWARD = 1e5  # more than any tick can pay: such a number is noise
 
 log = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ _spare_games: list[Any] = []
 class Instance:
     """`step` reports a fault as minerl does, in info["error"]. Only `reset` gives up."""
 
-    def __init__(self, task: Task, port: int | None, settings: Settings) -> None:
+    def __init__(self, task: Task, port: int | None, settings: MineRLSettings) -> None:
         self.seed: int | None = None
         self._task, self._port, self._settings = task, port, settings
         self.spec = client.env_spec(task)
@@ -38,11 +39,12 @@ class Instance:
         self._has_answered = False
 
     def reset(self) -> Any:
-        if self._episodes >= self._settings.recycle_after:
+        # The manager counts every launch against the limit, even of an instance since closed.
+        if self._episodes >= self._settings.recycle_after and not self._settings.managed:
             self._stop()
         while len(self._failures) < MAX_FAILURES and not self._closed.wait(self._pause()):
             try:
-                observation = self._call(self._settings.start_timeout, self._start_episode)
+                observation = self._call(self._start_episode, STEPS_PER_START)
             except Exception as error:  # minerl lets all kinds through
                 self._fail(error)
                 if isinstance(error, ConnectionRefusedError) and not self._has_answered:
@@ -60,8 +62,7 @@ class Instance:
 
     def step(self, action: dict[str, Any]) -> tuple[Any, float, bool, Mapping[str, Any]]:
         try:
-            result = self._call(self._settings.step_timeout, lambda: self._env.step(action))
-            observation, reward, done, info = result
+            observation, reward, done, info = self._call(lambda: self._env.step(action))
             if "error" in info:
                 raise ConnectionError("the connection broke")
             if not abs(reward) <= MAX_REWARD:
@@ -99,9 +100,9 @@ class Instance:
             self._game.launch(replaceable=False)
         return self._game
 
-    def _call(self, timeout: float, work: Callable[[], Any]) -> Any:
+    def _call(self, work: Callable[[], Any], steps: int = 1) -> Any:
         """minerl's own time limits are fixed at minutes, and a launch has none."""
-        future = self._caller.submit(work)
+        future, timeout = self._caller.submit(work), steps * self._settings.step_timeout
         if not wait([future], timeout).done:
             raise TimeoutError(f"no answer in {timeout:g} s")
         return future.result()

@@ -10,13 +10,13 @@ from orebound.errors import OreboundError
 from orebound.game.vocabulary import Vocabulary
 
 
-class Sight(NamedTuple):
+class EnvObservation(NamedTuple):
     frame: NDArray[np.uint8]
-    inventory: NDArray[np.int64]
+    inventory: list[int]  # of the vocabulary's items
     held: int
 
 
-def read_observation(observation: Any, words: Vocabulary) -> Sight:
+def read_observation(observation: Any, words: Vocabulary) -> EnvObservation:
     """What an env does not show, such as Treechop's inventory, reads as empty."""
     if not isinstance(observation, Mapping) or "pov" not in observation:
         raise OreboundError(
@@ -26,18 +26,18 @@ def read_observation(observation: Any, words: Vocabulary) -> Sight:
     if "vector" in observation:
         raise OreboundError("this env's actions are obfuscated: use one without VectorObf")
     counts = observation.get("inventory", {})
-    return Sight(
+    return EnvObservation(
         np.array(observation["pov"], np.uint8, order="C"),  # an env may reuse its buffer
-        np.array([int(counts.get(item, 0)) for item in words.items], np.int64),
+        [int(counts.get(item, 0)) for item in words.items],
         words.held.index(_held_name(observation, words.held)),
     )
 
 
 def _held_name(observation: Mapping[str, Any], names: tuple[str, ...]) -> str:
     if "equipped_items" in observation:
-        held, order = observation["equipped_items"]["mainhand"]["type"], list(names)
+        held, order = observation["equipped_items"]["mainhand"]["type"], names
     else:  # minerl 0.3 has flat keys and numbers its enums alphabetically
-        held, order = observation.get("equipped_items.mainhand.type", "none"), sorted(names)
+        held, order = observation.get("equipped_items.mainhand.type", "none"), tuple(sorted(names))
     held = np.asarray(held).item()
     if isinstance(held, str):
         return held if held in names else "other"

@@ -1,69 +1,48 @@
 """How the real game is reached, as the environment variables say."""
 
-import math
 import os
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from orebound.errors import OreboundError
+from orebound.tasks.content import first_mistake
 
 DEFAULT_MAX_INSTANCES = 5  # the competition's
-LAST_PORT = 65535
-N = TypeVar("N", int, float)
+
+Model = TypeVar("Model", bound=BaseModel)
+Whole = Annotated[int, Field(gt=0), BeforeValidator(float)]  # 8e6 is one too
+IsSet = Annotated[bool, BeforeValidator(bool)]
+Port = Annotated[int, Field(gt=0, lt=2**16)]
+Ports = Annotated[tuple[Port, ...], BeforeValidator(lambda text: text.replace(",", " ").split())]
 
 
-@dataclass(frozen=True)
-class Settings:
-    slots: tuple[int | None, ...]  # one for each instance allowed: a port, or None to launch
-    env_id: str | None  # the only env that may be played
-    step_timeout: float  # seconds
-    recycle_after: float  # episodes
-    managed: bool  # the competition's instance manager launches the games
+class MineRLSettings(BaseModel, frozen=True):
+    ports: Ports = Field((), alias="OREBOUND_MINERL_PORTS")
+    max_instances: Whole | None = Field(None, alias="MINERL_TRAINING_MAX_INSTANCES", lt=10**6)
+    only_env: str | None = Field(None, alias="MINERL_GYM_ENV")
+    step_timeout: float = Field(60, alias="OREBOUND_MINERL_TIMEOUT", gt=0, lt=10**6)  # seconds
+    recycle_after: Whole = Field(50, alias="OREBOUND_MINERL_RECYCLE")  # episodes
+    managed: IsSet = Field(False, alias="MINERL_INSTANCE_MANAGER_REMOTE")  # by the competition
+    # The processes that torchrun starts on one machine share its instances.
+    rank: int = Field(0, alias="LOCAL_RANK")
+    ranks: Whole = Field(1, alias="LOCAL_WORLD_SIZE")
 
     @property
-    def start_timeout(self) -> float:
-        """For a launch or a reset, which generates a world."""
-        return 10 * self.step_timeout
+    def slots(self) -> tuple[int | None, ...]:
+        """One for each instance that this process may have open: a port, or None to launch."""
+        limit = self.max_instances or len(self.ports) or DEFAULT_MAX_INSTANCES
+        return (self.ports[:limit] or (None,) * limit)[self.rank :: self.ranks]
 
 
-def read_settings() -> Settings:
-    ports = _ports()
-    limit = _number("MINERL_TRAINING_MAX_INSTANCES", int, len(ports) or DEFAULT_MAX_INSTANCES)
-    slots = ports[:limit] or (None,) * limit
-    # The processes that torchrun starts on one machine share its instances.
-    rank, ranks = int(os.environ.get("LOCAL_RANK", 0)), int(os.environ.get("LOCAL_WORLD_SIZE", 1))
-    managed = bool(os.environ.get("MINERL_INSTANCE_MANAGER_REMOTE"))
-    return Settings(
-        slots=slots[rank::ranks],
-        env_id=os.environ.get("MINERL_GYM_ENV", "").strip() or None,
-        step_timeout=_number("OREBOUND_MINERL_TIMEOUT", float, 60),
-        # The manager counts every launch against the limit, even of an instance since closed.
-        recycle_after=math.inf if managed else _number("OREBOUND_MINERL_RECYCLE", int, 50),
-        managed=managed,
-    )
+def read_settings() -> MineRLSettings:
+    return from_environment(MineRLSettings)
 
 
-def max_worlds() -> int:
-    """The most worlds that this process may have open on the real game."""
-    return len(read_settings().slots)
-
-
-def _ports() -> tuple[int, ...]:
-    words = os.environ.get("OREBOUND_MINERL_PORTS", "").replace(",", " ").split()
-    for word in words:
-        if not word.isdecimal() or not 0 < int(word) <= LAST_PORT:
-            raise OreboundError(
-                f"OREBOUND_MINERL_PORTS must list ports, as in 9000,9001; {word!r} is none"
-            )
-    return tuple(map(int, words))
-
-
-def _number(name: str, kind: type[N], default: N) -> N:
-    text = os.environ.get(name, "").strip()
+def from_environment(model: type[Model]) -> Model:
+    """Each field comes from the variable that its alias names. A blank one counts as unset."""
+    given = {name: text.strip() for name, text in os.environ.items() if text.strip()}
     try:
-        if 0 < (value := kind(text or default)) < 10**6:
-            return value
-    except ValueError:
-        pass
-    whole = "whole " if kind is int else ""
-    raise OreboundError(f"{name} must be a {whole}number above 0 and below a million, not {text!r}")
+        return model.model_validate(given)
+    except ValidationError as error:
+        raise OreboundError(first_mistake(error, model)) from None

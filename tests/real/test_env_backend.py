@@ -3,6 +3,7 @@ import threading
 import numpy as np
 import pytest
 
+from orebound.agents import load_agent
 from orebound.backend import Ending
 from orebound.data_processing.run import OBTAIN
 from orebound.errors import OreboundError
@@ -114,6 +115,7 @@ EQUIPPED, INGOTS = seen(iron_pickaxe=1, dirt=1), seen(iron_ingot=3, stick=2)
             False,
         ),
         (DIAMOND, [tick(INGOTS), tick(EQUIPPED, done=True)], 0, False),  # ObtainIronPickaxe's end
+        (DIAMOND, [tick(INGOTS, 256), tick(EQUIPPED), tick(EQUIPPED, done=True)], 256, False),
         (PICKAXE, [tick(INGOTS), tick(INGOTS, done=True)], 256, True),
         (PICKAXE, [tick(INGOTS), tick(done=True)], 0, False),
         (TREECHOP, [tick(reward=62), tick(done=True, is_dead=False)], 64, True),
@@ -160,3 +162,24 @@ def test_every_version_s_held_item(spelling):
 def test_other_apis_are_named(observation, cause):
     with pytest.raises(OreboundError, match=cause):
         read_observation(observation, OBTAIN)
+
+
+def test_the_2021_entry_point_plays_on_until_the_env_ends(monkeypatch):
+    import test_submission_code as entry
+
+    agent = load_agent()
+    agent.task = DIAMOND.changed({"endings.ticks": 5})
+    monkeypatch.setattr(entry, "trained_or_shipped", lambda task: agent)
+    player, env = entry.MineRLAgent(), Replay(*[tick()] * 20, tick(reward=1024, done=True))
+    player.load_agent()
+    with pytest.raises(entry.EpisodeDone):
+        player.run_agent_on_episode(entry.Episode(env))
+    assert len(env.actions) == 21
+
+
+def test_an_agent_scores_an_env_by_the_task_that_it_is_told():
+    result = load_agent().play(Replay(tick(INGOTS), tick(INGOTS, done=True)), "ObtainIronPickaxe")
+    assert (result.won, result.reward) == (True, 256)
+    assert "diamond" not in result.milestones
+    with pytest.raises(OreboundError, match="plays diamond, not treechop"):
+        load_agent().play(Replay(), "treechop")

@@ -19,7 +19,7 @@ from orebound.macro import chain, macro
 from orebound.real.backend import MineRLBackend, env_task_for
 from orebound.real.env_backend import EnvBackend
 from orebound.real.serve.conversation import Conversation
-from orebound.real.settings import max_worlds, read_settings
+from orebound.real.settings import read_settings
 from orebound.tasks.files import load_task, minerl_id
 from orebound.tasks.scene import Box, Scene
 
@@ -143,7 +143,7 @@ def test_a_port_where_nothing_listens_is_named_and_nothing_is_launched(minerl, m
 def test_the_instance_limit_holds_across_backends(minerl, monkeypatch):
     monkeypatch.setenv("OREBOUND_MINERL_PORTS", "9001, 9002 9003,9004,")
     monkeypatch.setenv("MINERL_TRAINING_MAX_INSTANCES", "3")
-    assert max_worlds() == 3
+    assert len(read_settings().slots) == 3
     with closing(MineRLBackend(DIAMOND, 2)), pytest.raises(OreboundError, match="1 are free"):
         MineRLBackend(DIAMOND, 2)
     MineRLBackend(DIAMOND, 3).close()
@@ -173,6 +173,7 @@ def test_only_the_named_env_is_played(minerl, serve, monkeypatch):
             "MineRLObtainDiamond-v0",
             "MINERL_GYM_ENV.*player.kit, world.terrain",
         ),
+        (load_task("dreamer", {"endings.possess.log": 5}), None, "endings.possess"),
         (load_task("Sandbox"), None, "Sandbox cannot honour: actions.commands"),
         (DIAMOND, "MineRLObtainDiamondVectorObf-v0", "VectorObf"),
     ],

@@ -5,6 +5,8 @@ from orebound.real import client
 from orebound.real.choice import ENV_IDS
 from orebound.tasks.files import load_task
 from orebound.tasks.missions.reader import read_mission
+from orebound.tasks.missions.writer import mission_xml
+from orebound.tasks.scene import Scene
 
 PLAIN = """<Mission xmlns="http://ProjectMalmo.microsoft.com">
   <ServerSection><ServerHandlers><DefaultWorldGenerator/></ServerHandlers></ServerSection>
@@ -57,3 +59,11 @@ def test_every_handler_that_is_not_honoured_is_named(minerl):
 def test_refusals_name_their_cause(xml, cause):
     with pytest.raises(OreboundError, match=cause):
         read_mission(xml)
+
+
+def test_a_void_hears_commands_only_if_its_mission_has_them():
+    task = load_task("zombies")
+    xml = mission_xml(task, Scene(position=(0.5, 2.0, 0.5)))
+    assert not read_mission(xml)[0].vocabulary.commands
+    with_commands = xml.replace("<ChatCommands/>", "<PlaceCommands/>")
+    assert "dirt" in read_mission(with_commands)[0].vocabulary.commands["place"]

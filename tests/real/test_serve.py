@@ -14,7 +14,7 @@ from orebound.errors import OreboundError
 from orebound.macro import chain, macro, to_action
 from orebound.real.client import game_at, minecraft_folder
 from orebound.real.serve import wire
-from orebound.real.serve.commands import Controls
+from orebound.real.serve.commands import CommandReader
 from orebound.real.serve.conversation import HELLO, OK
 from orebound.real.serve.server import MAX_CLIENTS, Server
 from orebound.tasks.files import load_task
@@ -143,7 +143,7 @@ def test_a_port_in_use_is_named(serve):
 
 
 def test_commands_read_as_in_the_game():
-    controls = Controls()
+    controls = CommandReader()
     first, _ = controls.tick("forward 1\ncamera 500 350\ncraftNearby furnace\ncraft 3\njump True")
     assert (first == macro(forward=1, camera=(180, -10), nearbyCraft="furnace")).all()
     assert (controls.tick("")[0] == macro(forward=1)).all()
@@ -159,7 +159,7 @@ def test_commands_read_as_in_the_game():
 )
 def test_any_command_is_a_tick_or_a_refusal(verb, value):
     try:
-        tick, _ = Controls().tick(f"{verb} {value}")
+        tick, _ = CommandReader().tick(f"{verb} {value}")
     except OreboundError:
         return
     assert np.abs(tick).max() <= 180

@@ -101,3 +101,9 @@ def test_a_bad_flag_is_named(orebound, untrained, flags, named):
     untrained("agent")
     with pytest.raises(SystemExit, match=named):
         orebound(f"watch --agent agent {flags}")
+
+
+def test_the_return_comes_with_a_word_on_teachers(orebound):
+    said = orebound("watch --seconds 0.1 --height 200")
+    assert "return 0 " in said
+    assert "; trained by teachers with ground truth" in said

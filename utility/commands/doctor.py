@@ -47,7 +47,7 @@ def _save_frame(path: Path) -> str:
     from orebound.real.settings import read_settings
     from orebound.tasks.files import load_task
 
-    env_id = read_settings().env_id
+    env_id = read_settings().only_env
     task = load_task(env_id if env_id in ENV_IDS else "diamond")
     with closing(MineRLBackend(task)) as backend:
         backend.reset([0], [0])

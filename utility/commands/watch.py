@@ -5,8 +5,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import tyro
+from tqdm import tqdm
 
+from orebound.agents.evaluation.scoring import had_teachers
 from orebound.agents.settings import Natural, Positive, validated
+from orebound.agents.worlds import open_worlds
+from orebound.backend import TRAITS, backend_name
+from orebound.errors import OreboundError
+from orebound.game.constants import TICKS_PER_SECOND
+from orebound.tasks.sections import NO_LIMIT
+from orebound.utility import jobs
+from orebound.utility.choice import agent_and_task
+from orebound.utility.viewer import film
+from orebound.utility.viewer.screen import Screen, clock
+from orebound.utility.viewer.spectator import Spectator
 
 LONGEST_FILM_TICKS = 3600  # three minutes
 
@@ -44,19 +56,6 @@ class Watch:
 def main(arguments: list[str]) -> None:
     flags = validated(tyro.cli(Watch, prog="orebound watch", args=arguments))
 
-    from tqdm import tqdm
-
-    from orebound.agents.worlds import open_worlds
-    from orebound.backend import TRAITS, backend_name
-    from orebound.errors import OreboundError
-    from orebound.game.constants import TICKS_PER_SECOND
-    from orebound.tasks.sections import NO_LIMIT
-    from orebound.utility import jobs
-    from orebound.utility.choice import agent_and_task
-    from orebound.utility.viewer import film
-    from orebound.utility.viewer.screen import Screen, clock
-    from orebound.utility.viewer.spectator import Spectator
-
     rate, backend = film.frame_rate(flags.out), backend_name(flags.backend)
     if flags.highlights and not TRAITS[backend].replays:
         raise OreboundError("--highlights plays the episode twice, which needs the simulator")
@@ -70,21 +69,15 @@ def main(arguments: list[str]) -> None:
             found = film.highlights(Spectator(game, agent.program(), flags.seed), flags.highlights)
             spans = [(start, min(stop, end)) for start, stop in found if start < end] or spans
         ticks = sum(stop - start for start, stop in spans)
-        # An arena counts steps, so its length in ticks is not known.
-        speed = flags.speed or (
-            1 if task.max_ticks == NO_LIMIT else math.ceil(ticks / LONGEST_FILM_TICKS)
-        )
+        timed = task.max_ticks != NO_LIMIT  # else it counts steps, whose ticks are not known
+        speed = flags.speed or (math.ceil(ticks / LONGEST_FILM_TICKS) if timed else 1)
         spectator = Spectator(game, agent.program(), flags.seed)
         pictures = film.pictures(spectator, screen, spans, speed, rate)
         most = round((ticks / TICKS_PER_SECOND / speed + film.LAST_FRAME_SECONDS) * rate)
-        bar = tqdm(
-            pictures,
-            total=None if task.max_ticks == NO_LIMIT else most,
-            unit=" frames",
-            disable=None,
-        )
+        bar = tqdm(pictures, total=most if timed else None, unit=" frames", disable=None)
         film.write_film(flags.out, screen, bar)
     print(
         f"Wrote {flags.out}: return {spectator.player.reward:g} after {clock(spectator.ticks)} "
-        f"of {task.name}, backend {backend}, at {speed:g} times real time"
+        f"of {task.name}, backend {backend}, at {speed:g} times real time; "
+        f"{jobs.TEACHERS[had_teachers(agent)]}"
     )

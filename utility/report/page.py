@@ -1,9 +1,9 @@
 """Gathers what the report shows, and fills in the template."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -37,12 +37,12 @@ class ScoredRun:
 
 
 def build_page(
-    folders: Sequence[Path], trial_for: Callable[[Agent], EvaluationConfig], data: Path
+    folders: Sequence[Path], evaluation_for: Callable[[Agent], EvaluationConfig], data: Path
 ) -> str:
     agents = {folder: load_agent(folder) for folder in folders}  # any bad folder stops us early
     groups: dict[str, list[ScoredRun]] = {}
     for folder, agent in agents.items():
-        evaluation = trial_for(agent)
+        evaluation = evaluation_for(agent)
         run = ScoredRun(folder, agent, evaluation, jobs.run_evaluation(agent, evaluation))
         groups.setdefault(_all_but_the_seed(agent), []).append(run)
     templates = jinja2.Environment(
@@ -55,9 +55,8 @@ def build_page(
 
 
 def _all_but_the_seed(agent: Agent) -> str:
-    origin = replace(
-        agent.origin, seed=0, demonstrations=dict(sorted(agent.origin.demonstrations.items()))
-    )
+    sources = dict(sorted(agent.origin.demonstrations.items()))
+    origin = replace(agent.origin, seed=0, demonstrations=sources)
     return repr((agent.task, agent.recipe_name, agent.settings, origin))
 
 
@@ -130,32 +129,27 @@ def _rate(results: list[dict[str, Any]], item: str) -> Interval:
 def _options(run: ScoredRun) -> dict[str, Any] | None:
     """The evaluation episode of median return, played again."""
     ranked = sorted(zip(run.result["returns"], run.result["seeds"]))
-    seed, moments = ranked[len(ranked) // 2][1], []
+    seed = ranked[len(ranked) // 2][1]
+    rows: dict[str, list[Stretch]] = {}
     with open_worlds(run.evaluation.task, 1, run.evaluation.backend) as game:
         spectator = Spectator(game, run.agent.program(), seed)
         while not spectator.episode:
             start = spectator.ticks
             spectator.advance(OPTION_GRAIN)
-            moments.append(Stretch(spectator.player.option, start, spectator.ticks))
-    rows: dict[str, list[Stretch]] = {}
-    for stretch in _joined(moments):
-        if stretch.name:
-            rows.setdefault(stretch.name, []).append(stretch)
+            if name := spectator.player.option:
+                row = rows.setdefault(name, [])
+                if row and row[-1].stop == start:  # the same option runs on
+                    start = row.pop().start
+                row.append(Stretch(name, start, spectator.ticks))
     if not rows:
         return None
     return {"episode": spectator.episode, "chart": charts.timeline(rows, spectator.milestones)}
 
 
-def _joined(stretches: list[Stretch]) -> Iterator[Stretch]:
-    for name, alike in groupby(stretches, lambda each: each.name):
-        parts = list(alike)
-        yield Stretch(name, parts[0].start, parts[-1].stop)
-
-
 def _cuts(run: ScoredRun, data: Path) -> dict[str, Any] | None:
-    dataset = Dataset(run.folder / DEMONSTRATIONS, obtain=True)
     if not run.agent.origin.demonstrations:
         return None
+    dataset = Dataset(run.folder / DEMONSTRATIONS, obtain=True)
     if dataset.is_empty and (dataset := Dataset(data, obtain=True)).is_empty:
         return None
     items = CRAFTED if run.agent.recipe_name == "craftrl" else MADE_BY

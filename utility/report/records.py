@@ -24,19 +24,13 @@ Curves = dict[str, dict[str, Curve]]  # by stage, then by name
 
 def episode_curves(folder: Path) -> Curves:
     """Each training episode's return, length and measures."""
-    if not (folder / EPISODES).exists():
+    if not (path := folder / EPISODES).exists():
         return {}
     stages: dict[str, list[dict[str, float]]] = defaultdict(list)
-    with (
-        reading(folder / EPISODES),
-        (folder / EPISODES).open(encoding="utf-8-sig", newline="") as file,
-    ):
+    with reading(path), path.open(encoding="utf-8-sig", newline="") as file:
         for row in csv.DictReader(file):
-            if (
-                None not in row
-                and None not in row.values()
-                and row["ending"] not in ("", "faulted")
-            ):
+            whole = None not in row and None not in row.values()
+            if whole and row["ending"] not in ("", "faulted"):
                 metrics = {name: row[name] for name in ("samples", "return", "ticks")}
                 metrics |= dict(each.split("=") for each in row.get("measures", "").split())
                 stages[row["stage"]].append({name: float(text) for name, text in metrics.items()})

@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -21,7 +22,7 @@ GIF_COLOURS = 64
 LAST_FRAME_SECONDS = 1.5
 HIGHLIGHT_GRAIN = 2  # ticks
 
-Span = tuple[int, int]  # from one tick to another
+TickRange = tuple[int, int]  # from one tick to another
 
 
 def frame_rate(path: Path) -> int:
@@ -30,7 +31,7 @@ def frame_rate(path: Path) -> int:
     return FRAME_RATES[path.suffix.lower()]
 
 
-def highlights(rehearsal: Spectator, seconds: float) -> list[Span]:
+def highlights(rehearsal: Spectator, seconds: float) -> list[TickRange]:
     """Plays the episode through, and returns the time before each milestone and before the end."""
     while not rehearsal.episode:
         rehearsal.advance(HIGHLIGHT_GRAIN)
@@ -39,7 +40,7 @@ def highlights(rehearsal: Spectator, seconds: float) -> list[Span]:
 
 
 def pictures(
-    spectator: Spectator, screen: Screen, spans: Iterable[Span], speed: float, rate: int
+    spectator: Spectator, screen: Screen, spans: Iterable[TickRange], speed: float, rate: int
 ) -> Iterator[Image.Image]:
     """`rate` pictures for each second of film. Ticks outside the spans are played unseen."""
     per_picture = speed * TICKS_PER_SECOND / rate
@@ -97,4 +98,5 @@ def _indexed(picture: Image.Image) -> av.VideoFrame:
     colours = np.reshape(indexed.getpalette() or [], (-1, 3))
     palette = np.full((256, 4), 255, np.uint8)  # alpha, red, green, blue
     palette[: len(colours), 1:] = colours
-    return av.VideoFrame.from_ndarray((np.asarray(indexed), palette), "pal8")  # type: ignore[arg-type]
+    planes: Any = np.asarray(indexed), palette  # PyAV's stubs lack this form
+    return av.VideoFrame.from_ndarray(planes, "pal8")

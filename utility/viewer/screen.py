@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageEnhance, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from orebound.backend import TRAITS, Backend, Ending, GroundTruth
 from orebound.backends.golem_match import GolemMatch
@@ -51,15 +51,16 @@ class Screen:
         return picture
 
     def write(self, picture: Image.Image, place: tuple[int, int], text: str, ink: Colour) -> None:
-        picture.paste(ink, place, _lettering(text, round(self.row * 0.8)))
+        if text:
+            picture.paste(ink, place, _lettering(text, round(self.row * 0.8)))
 
     def _view(self, frame: Image.Image) -> Image.Image:
         if not isinstance(self._game, GroundTruth):
             return frame.resize((self.view_width, self.height), Image.Resampling.NEAREST)
         view = self._game.picture(0, self.height, self.view_width)
         # The agent mines in the dark, where a person would see a black film.
-        gain = min(max(_DIMMEST / (view[::8, ::8].mean() + 1), 1), 6)
-        return ImageEnhance.Brightness(Image.fromarray(view)).enhance(gain)
+        gain, image = min(_DIMMEST / (view[::8, ::8].mean() + 1), 6), Image.fromarray(view)
+        return image.point(lambda shade: min(shade * gain, 255)) if gain > 1 else image
 
     def _status(self, spectator: Spectator) -> list[Line]:
         player, task = spectator.player, self._game.task

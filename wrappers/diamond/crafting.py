@@ -65,8 +65,7 @@ def pack_up(player: Player) -> Steps:
         before = player.count(station)
         yield chain(memory.look(*view, equip=tool), swing, macro(14))
         if player.count(station) == before:  # it fell out of reach, or is still standing
-            fetch = macro(16, sneak=1, forward=1), macro(16, sneak=1, back=1)
-            yield chain(*fetch)
+            yield chain(macro(16, sneak=1, forward=1), macro(16, sneak=1, back=1))
         if player.count(station) == before:
             yield chain(swing, swing, macro(8, forward=1), macro(8), macro(8, back=1), SETTLE)
     if memory.course is not None:

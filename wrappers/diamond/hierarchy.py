@@ -32,16 +32,8 @@ def _on_the_spot(name: str, work: Program, can_start: Callable[[Player], bool]) 
     return Option(name, program, can_start)
 
 
-MADE = (
-    "planks",
-    "stick",
-    "crafting_table",
-    "wooden_pickaxe",
-    "stone_pickaxe",
-    "furnace",
-    "iron_ingot",
-    "iron_pickaxe",
-)
+_PARTS = ("planks", "stick", "crafting_table")
+MADE = (*_PARTS, "wooden_pickaxe", "stone_pickaxe", "furnace", "iron_ingot", "iron_pickaxe")
 # Only what the game itself would refuse may not start: making a thing without its ingredients.
 OPTIONS = (
     _moving("gather_wood", woodcutting.gather_wood, "chop"),

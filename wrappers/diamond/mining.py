@@ -46,12 +46,8 @@ def _fill(views: list[tuple[int, int]], descending: bool) -> Macro:
         (b[0] - a[0], (b[1] - a[1] + 180) % 360 - 180) for a, b in pairwise(home + views + home)
     ]
     places = ["none"] + ["cobblestone"] * len(views)
-    return chain(
-        *(
-            macro(camera=turn, place=place, sneak=not descending)
-            for turn, place in zip(turns, places)
-        )
-    )
+    sneak = not descending
+    return chain(*(macro(camera=to, place=what, sneak=sneak) for to, what in zip(turns, places)))
 
 
 @cache
@@ -132,10 +128,8 @@ def mine(descending: bool, policy: Policy, player: Player) -> Steps:
 def _dig(policy: Policy, descending: bool, player: Player, end: int) -> Steps:
     memory = player.memory[Memory]
     while player.ticks < end:
-        tools = pickaxes(player.count)
-        action = yield Ask(
-            policy, features(memory, descending, player.count, memory.stalled(player))
-        )
+        tools, stalled = pickaxes(player.count), memory.stalled(player)
+        action = yield Ask(policy, features(memory, descending, player.count, stalled))
         remember(memory, action)
         if action == LEVEL_OUT:
             memory.pitch = TUNNEL_PITCH

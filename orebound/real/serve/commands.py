@@ -6,7 +6,7 @@ from typing import Any
 
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import COMMANDS, KEYS
-from orebound.macro import Macro, from_action
+from orebound.macro import MAX_TURN, Macro, from_action
 from orebound.tasks.commands import ARM_SKELETONS, Command, from_chat
 
 _RENAMED = {"craftNearby": "nearbyCraft", "smeltNearby": "nearbySmelt"}
@@ -15,7 +15,7 @@ _IDLE = ("0", "none", "")
 log = logging.getLogger(__name__)
 
 
-class Controls:
+class CommandReader:
     """A key stays down until a line lets it go."""
 
     def __init__(self) -> None:
@@ -25,24 +25,22 @@ class Controls:
     def tick(self, lines: str) -> tuple[Macro, list[Command]]:
         """The tick, and the chat commands to carry out before it."""
         action: dict[str, Any] = {}
-        chat = []
+        chat: list[Command] = []
         for line in lines.splitlines():
             verb, _, value = line.partition(" ")
             verb = _RENAMED.get(verb, verb)
-            if verb not in (*KEYS, *COMMANDS, "camera") and value in _IDLE:
-                continue  # a spec sends all that it lists, also what its agent never uses
-            if line == f"chat {ARM_SKELETONS}":
-                continue  # ours always have their bows
-            if verb == "chat":
-                chat.append(from_chat(value))
+            if verb in KEYS and value in ("0", "1"):
+                self._keys[verb] = int(value)
             elif verb == "camera":
                 action[verb] = _turn(value)
-            elif verb in KEYS and value in ("0", "1"):
-                self._keys[verb] = int(value)
             elif verb in KEYS or (verb in COMMANDS and value.isdecimal()):
                 self._warn(verb, value)
-            elif verb in COMMANDS and (value == "none" or value in COMMANDS[verb]):
+            elif value in _IDLE:
+                pass  # a spec sends all that it lists, also what its agent never uses
+            elif value in COMMANDS.get(verb, ()):
                 action[verb] = value
+            elif verb == "chat":
+                chat += [] if value == ARM_SKELETONS else [from_chat(value)]  # ours have their bows
             else:
                 raise OreboundError(f"the simulator does not honour the command {line[:60]!r}")
         return from_action(self._keys | action), chat
@@ -58,7 +56,7 @@ def _turn(value: str) -> tuple[float, float]:
     try:
         pitch, yaw = map(float, value.split())
         if math.isfinite(pitch + yaw):
-            return max(-180, min(pitch, 180)), math.remainder(yaw, 360)
+            return max(-MAX_TURN, min(pitch, MAX_TURN)), math.remainder(yaw, 360)
     except ValueError:
         pass
     raise OreboundError(f"camera takes two numbers, not {value[:60]!r}")

@@ -8,12 +8,12 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-from orebound.backend import SEEDS, Ending, Outcome
+from orebound.backend import SEEDS, Outcome
 from orebound.errors import OreboundError
 from orebound.game.things import BY_NAME, DURABILITY
 from orebound.real.report import stacks, write_report
 from orebound.real.serve import wire
-from orebound.real.serve.commands import Controls
+from orebound.real.serve.commands import CommandReader
 from orebound.sim.backend import Simulator
 from orebound.tasks.missions.reader import read_mission
 from orebound.tasks.scene import Scene
@@ -40,7 +40,7 @@ class Conversation:
         self._connection, self._backend_for = connection, backend_for
         self._backend: Simulator | None = None
         self._outcome: Outcome
-        self._controls = Controls()
+        self._commands = CommandReader()
 
     def run(self) -> None:
         """Answers until the client says goodbye. It may think for as long as it likes."""
@@ -53,7 +53,8 @@ class Conversation:
         if message == b"<StepServer></StepServer>":  # the simulator's tick is client and server
             return []
         if message == b"<Peek/>":
-            return [self._frame(), self._info(), struct.pack("!b", self._done())]
+            frames = self._playing().frames(_WORLD)
+            return [_pixels(frames), self._info(), struct.pack("!b", self._done())]
         if message.startswith(b"<MissionInit"):
             self._start(message, wire.receive(self._connection, wire.PATIENCE))
             return [OK]
@@ -69,16 +70,16 @@ class Conversation:
         seed = int(fields[1]) % SEEDS if fields[1] else secrets.randbelow(SEEDS)
         self._backend = self._backend_for(task)
         self._outcome = self._backend.stage(_WORLD, [seed], [scene or Scene()])
-        self._controls = Controls()
+        self._commands = CommandReader()
 
     def _step(self, lines: str) -> list[bytes]:
-        tick, chat = self._controls.tick(lines)
+        tick, chat = self._commands.tick(lines)
         if chat and not self._playing().task.observations.full:
             raise OreboundError("chat commands need a mission that has ChatCommands")
         self._playing().command(_WORLD[0], chat)
-        self._outcome = self._playing().run(_WORLD, [tick])
+        self._outcome, frames = self._playing().step([tick], {}, True)
         result = struct.pack("!dbb", self._outcome.reward[0], self._done(), True)
-        return [self._frame(), result, self._info()]
+        return [_pixels(frames), result, self._info()]
 
     def _playing(self) -> Simulator:
         if self._backend is None:
@@ -86,14 +87,11 @@ class Conversation:
         return self._backend
 
     def _done(self) -> bool:
-        return bool(self._outcome.ending[0] != Ending.RUNNING)
-
-    def _frame(self) -> bytes:
-        return self._playing().frames(_WORLD)[0, ::-1].tobytes()  # bottom row first
+        return bool(self._outcome.ending[0])
 
     def _info(self) -> bytes:
         backend = self._playing()
-        words, alive = backend.task.vocabulary, backend.truth(0)["health"] > 0
+        words, alive = backend.task.vocabulary, backend.worlds["player"]["health"].item() > 0
         held = words.held[self._outcome.held[0]]
         info: dict[str, Any] = {"inventory": stacks(words.items, self._outcome.inventory[0])}
         if backend.task.observations.full:
@@ -106,6 +104,9 @@ class Conversation:
             info["inventory"], held = [], "air"
         durability = int(DURABILITY[BY_NAME[held]]) if held in BY_NAME else 0
         hand = {"type": held, "metadata": 0, "maxDamage": durability}
-        return json.dumps(
-            info | {"is_dead": not alive, "equipped_items": {"mainhand": hand}}
-        ).encode()
+        info |= {"is_dead": not alive, "equipped_items": {"mainhand": hand}}
+        return json.dumps(info).encode()
+
+
+def _pixels(frames: Any) -> bytes:
+    return frames[0, ::-1].copy().tobytes()  # bottom row first; tobytes alone goes byte by byte

@@ -17,9 +17,9 @@ def send(connection: socket.socket, *messages: bytes) -> None:
 def receive(connection: socket.socket, wait: float | None = None) -> bytes:
     """Raises EOFError once the peer has hung up. `wait` limits the time until a message begins."""
     connection.settimeout(wait)
-    first = _read(connection, 1)
+    first = connection.recv(_LENGTH.size)
     connection.settimeout(PATIENCE)
-    (length,) = _LENGTH.unpack(first + _read(connection, _LENGTH.size - 1))
+    (length,) = _LENGTH.unpack(first + _read(connection, _LENGTH.size - len(first)))
     if length > MAX_MESSAGE_BYTES:
         raise OreboundError(f"a message of {length} bytes is over the limit, {MAX_MESSAGE_BYTES}")
     return _read(connection, length)

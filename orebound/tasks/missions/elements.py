@@ -1,14 +1,12 @@
 """Strict readers for the parts of a mission. Each raises ValueError with what it refuses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from orebound.game.vocabulary import ITEMS
-
 NO_TIME_LIMIT = 2**31 - 1
-Settings = dict[str, Any]  # some dotted keys of a task, or fields of a scene
-Reader = Callable[[Element], Settings]
+Keys = dict[str, Any]  # some dotted keys of a task, or fields of a scene
+Reader = Callable[[Element], Keys]
 
 
 def check_attributes(element: Element, *free: str, **fixed: str) -> None:
@@ -23,6 +21,12 @@ def children_of(element: Element, *tags: str) -> list[Element]:
         if child.tag not in tags:
             raise ValueError(child.tag)
     return list(element)
+
+
+def only_child(element: Element, tag: str) -> Element:
+    if len(children := children_of(element, tag)) != 1:
+        raise ValueError(f"other than one {tag}")
+    return children[0]
 
 
 def text_of(element: Element) -> str:
@@ -42,9 +46,10 @@ def whole(text: str | None, low: int = 0, high: int = NO_TIME_LIMIT) -> int:
     return int(number)
 
 
-def item_of(element: Element) -> str:
+def type_of(element: Element, known: Container[str], *free: str, **fixed: str) -> str:
+    """The item, block or mob that it names. It may have these attributes too."""
+    check_attributes(element, "type", *free, **fixed)
     children_of(element)
-    name = element.get("type", "")
-    if name not in ITEMS:
-        raise ValueError(f"unknown item {name[:40]!r}")
+    if (name := element.get("type", "")) not in known:
+        raise ValueError(f"{element.tag} of {name[:40]!r}")
     return name

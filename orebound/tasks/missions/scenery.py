@@ -10,7 +10,15 @@ from orebound.game.constants import FULL_FOOD
 from orebound.game.vocabulary import BLOCKS, ITEMS
 from orebound.tasks.commands import EXTENT, TOP
 from orebound.tasks.missions import ENTITIES, GRID, MOB_KINDS, VOID
-from orebound.tasks.missions.elements import Reader, Settings, check_attributes, children_of, whole
+from orebound.tasks.missions.elements import (
+    Keys,
+    Reader,
+    check_attributes,
+    children_of,
+    only_child,
+    type_of,
+    whole,
+)
 from orebound.tasks.raw import MAX_GRID_REACH
 from orebound.tasks.scene import Scene
 
@@ -18,10 +26,10 @@ MAX_CUBOID_CELLS = 2**25  # all together
 _CORNERS = ("x1", "y1", "z1", "x2", "y2", "z2")
 
 
-def take_scene(settings: Settings) -> Scene | None:
-    """Moves a scene's fields out of the settings."""
-    given = {each.name: settings.pop(each.name) for each in fields(Scene) if each.name in settings}
-    void = settings["world.terrain"] == "void"
+def take_scene(keys: Keys) -> Scene | None:
+    """Moves a scene's fields out of the keys."""
+    given = {each.name: keys.pop(each.name) for each in fields(Scene) if each.name in keys}
+    void = keys["world.terrain"] == "void"
     if not given and not void:
         return None
     if not void or not {"boxes", "position"} <= given.keys():
@@ -48,72 +56,59 @@ def _cell(element: Element, *names: str) -> list[int]:
     return [whole(element.get(name), *limits[name[0]]) for name in names]
 
 
-def _type(element: Element, known: dict[str, int], *attributes: str) -> int:
-    check_attributes(element, "type", *attributes)
-    if (name := element.get("type", "")) not in known:
-        raise ValueError(f"{element.tag} of {name[:40]!r}")
-    return known[name]
-
-
-def _void(element: Element) -> Settings:
+def _void(element: Element) -> Keys:
     check_attributes(element, "destroyAfterUse", forceReset="true", generatorString=VOID)
     if "generatorString" not in element.attrib:
         raise ValueError(f"only {VOID}")
     return {"world.terrain": "void"}
 
 
-def _drawings(element: Element) -> Settings:
+def _drawings(element: Element) -> Keys:
     boxes, items, mobs = [], [], []
     for each in children_of(element, "DrawCuboid", "DrawBlock", "DrawItem", "DrawEntity"):
         if each.tag == "DrawCuboid":
             corners = np.sort(np.reshape(_cell(each, *_CORNERS), (2, 3)), axis=0)
-            boxes.append([_type(each, BLOCKS, *_CORNERS), *corners.flat])
+            boxes.append([BLOCKS[type_of(each, BLOCKS, *_CORNERS)], *corners.flat])
         elif each.tag == "DrawBlock":
-            boxes.append([_type(each, BLOCKS, *"xyz"), *_cell(each, *"xyzxyz")])
+            boxes.append([BLOCKS[type_of(each, BLOCKS, *"xyz")], *_cell(each, *"xyzxyz")])
         elif each.tag == "DrawItem":
-            items.append((_type(each, ITEMS, *"xyz"), *_cell(each, *"xyz")))
+            items.append((ITEMS[type_of(each, ITEMS, *"xyz")], *_cell(each, *"xyz")))
         else:
-            mobs.append((_type(each, MOB_KINDS, *"xyz"), *_point(each)))
+            mobs.append((MOB_KINDS[type_of(each, MOB_KINDS, *"xyz")], *_point(each)))
     rows = np.array(boxes, np.int64).reshape(-1, 7)
     if (rows[:, 4:] - rows[:, 1:4] + 1).prod(axis=1).sum() > MAX_CUBOID_CELLS:
         raise ValueError(f"over {MAX_CUBOID_CELLS:,} blocks")
     return {"boxes": rows.tolist(), "items": items, "summoned": mobs}
 
 
-def _placement(element: Element) -> Settings:
+def _placement(element: Element) -> Keys:
     check_attributes(element, *"xyz", "yaw", "pitch")
     yaw, pitch = _number(element, "yaw", 360, "0"), _number(element, "pitch", 90, "0")
     return {"position": _point(element), "yaw": yaw, "pitch": pitch}
 
 
-def _food(element: Element) -> Settings:
+def _food(element: Element) -> Keys:
     check_attributes(element, "food", foodSaturation="0")
     return {"food": whole(element.get("food"), 0, FULL_FOOD - 1)}
 
 
-def _only_child(element: Element, tag: str, name: str, *free: str) -> Element:
-    if len(children := children_of(element, tag)) != 1:
-        raise ValueError(f"other than one {tag}")
-    check_attributes(children[0], *free, name=name)
-    return children[0]
-
-
-def _entities(element: Element) -> Settings:
-    ranges = _only_child(element, "Range", ENTITIES, "xrange", "yrange", "zrange")
+def _entities(element: Element) -> Keys:
+    ranges = only_child(element, "Range")
+    check_attributes(ranges, "xrange", "yrange", "zrange", name=ENTITIES)
     if not all(float(ranges.get(f"{axis}range", 0)) >= 2 * EXTENT for axis in "xyz"):
         raise ValueError(f"a range under {2 * EXTENT}")
-    return {"observations.full": True}
+    return {"full": True}
 
 
-def _grid(element: Element) -> Settings:
-    ends = children_of(_only_child(element, "Grid", GRID), "min", "max")
+def _grid(element: Element) -> Keys:
+    check_attributes(grid := only_child(element, "Grid"), name=GRID)
     low, high = (
         tuple(whole(end.get(axis), -MAX_GRID_REACH, MAX_GRID_REACH) for axis in "xyz")
-        for end in ends
+        for end in children_of(grid, "min", "max")
     )
     if any(least > most for least, most in zip(low, high)):
         raise ValueError("min exceeds max")
-    return {"observations.grid": {"from": low, "to": high}, "observations.full": True}
+    return {"observations.grid": {"from": low, "to": high}, "full": True}
 
 
 ARENA_READERS: dict[str, Reader] = {
