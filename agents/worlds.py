@@ -10,6 +10,7 @@ from orebound.real.client import import_minerl
 from orebound.real.settings import read_settings
 from orebound.sim import RULES_VERSION
 from orebound.tasks.task import Task
+from orebound.wrappers.seeds import FIRST_TRAINING_SEED
 
 
 def open_worlds(task: Task, count: int, backend: str) -> closing[Backend]:
@@ -17,6 +18,14 @@ def open_worlds(task: Task, count: int, backend: str) -> closing[Backend]:
     if backend == "minerl":
         count = min(count, len(read_settings().slots))
     return closing(open_backend(task, count, backend, torch.get_num_threads()))
+
+
+def warm_up(task: Task, backend: str) -> None:
+    """Launches a game, or loads the simulator's kernels: once, for all processes forked later."""
+    with open_worlds(task, 1, backend) as worlds:
+        worlds.reset([0], [FIRST_TRAINING_SEED])
+        if task.observations.frame:
+            worlds.frames([0])
 
 
 def require_backend(backend: str) -> None:

@@ -1,6 +1,7 @@
 """Has a scripted demonstrator play the simulator, and records it."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -17,6 +18,7 @@ from orebound.sim.backend import Simulator
 from orebound.tasks.files import load_task
 from orebound.tasks.task import Task
 from orebound.wrappers.player import Player
+from orebound.wrappers.processes import share_out
 from orebound.wrappers.programs import Steps
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import training_seeds
@@ -38,6 +40,8 @@ def record_demonstrations(
     seed: int = 0,
     demonstrator: str = "craftrl",
     task: Task = _DIAMOND,
+    processes: int = 1,
+    video: bool = True,
 ) -> list[Path]:
     """Returns the runs' folders, in ROOT/ENV. Those already there are kept, so a call resumes."""
     if demonstrator not in DEMONSTRATORS:
@@ -45,13 +49,20 @@ def record_demonstrations(
     if not 1 <= episodes <= MAX_EPISODES:
         raise OreboundError(f"episodes must be from 1 to {MAX_EPISODES}, not {episodes}")
     seeds = list(islice(training_seeds(seed, _SEED_STREAM), episodes))
-    simulator = Simulator(task, min(episodes, _WORLDS), threads=1)
+    simulator = Simulator(task, min(math.ceil(episodes / processes), _WORLDS), threads=1)
     label = {"rules_version": RULES_VERSION}
-    with closing(Recorder(simulator, root, demonstrator, label)) as recorder:
+    with closing(Recorder(simulator, root, demonstrator, label, video)) as recorder:
+
+        def record(seeds: Iterator[int]) -> Iterator[tuple[int, Path]]:
+            program = partial(DEMONSTRATORS[demonstrator], simulator)
+            for episode in Runner(recorder, program, seeds).play():
+                yield episode.seed, recorder.save(episode.seed)
+
         folders = recorder.saved()
-        missing = [each for each in seeds if each not in folders]
-        runner = Runner(recorder, partial(DEMONSTRATORS[demonstrator], simulator), missing)
-        done = episodes - len(missing)
-        for episode in tqdm(runner.play(), "recording", episodes, initial=done, disable=None):
-            folders[episode.seed] = recorder.save(episode.seed)
+        if missing := [each for each in seeds if each not in folders]:
+            simulator.reset([0], missing[:1])  # loads the kernels once for all processes
+            simulator.frames([0])
+        with closing(share_out(record, missing, processes)) as saved:
+            done = episodes - len(missing)
+            folders.update(iter(tqdm(saved, "recording", episodes, initial=done, disable=None)))
     return [folders[each] for each in seeds]

@@ -30,7 +30,9 @@ class Recorder(Backend):
     drops one that was not saved. `label` goes into each run's metadata, and `author` into its name.
     """
 
-    def __init__(self, backend: Backend, root: Path, author: str, label: dict[str, Any]) -> None:
+    def __init__(
+        self, backend: Backend, root: Path, author: str, label: dict[str, Any], video: bool = True
+    ) -> None:
         super().__init__(backend.task, backend.num_worlds)
         self.backend, self.name, self.episodes = backend, backend.name, backend.episodes
         words = self.task.vocabulary
@@ -55,7 +57,8 @@ class Recorder(Backend):
         if not version.exists() or not version.stat().st_size:  # as a full disk leaves it
             with _writing(version):
                 version.write_text(str(WRITTEN_VERSION))
-        self._videos: dict[int, VideoWriter] = {}
+        self._video = video
+        self._videos: dict[int, VideoWriter | None] = {}  # by world, while it has an episode
         self._seeds = np.zeros(self.num_worlds, np.int64)
         self._ticks = np.zeros(self.num_worlds, np.int64)
         self._won = np.zeros(self.num_worlds, np.bool_)
@@ -76,7 +79,7 @@ class Recorder(Backend):
         worlds = np.asarray(worlds, np.int64)
         self._seeds[worlds], self._ticks[worlds] = seeds, 0
         for world in worlds.tolist():
-            self._videos[world] = VideoWriter(*self.task.frame_size)
+            self._videos[world] = VideoWriter(*self.task.frame_size) if self._video else None
         self._observe(worlds, outcome)
         return outcome
 
@@ -105,7 +108,7 @@ class Recorder(Backend):
         if world is None or not self._ticks[world]:
             raise OreboundError(f"the episode of seed {seed} has no tick to save")
         ticks = int(self._ticks[world])
-        video = self._videos.pop(world).finish()
+        video = self._videos.pop(world)
         name = f"{self._prefix}-{seed}_0-{ticks}"
         rewards = self._rewards[world, :ticks]
         metadata = {
@@ -125,7 +128,8 @@ class Recorder(Backend):
         ):
             draft = Path(scratch, name)
             draft.mkdir()
-            (draft / VIDEO).write_bytes(video)
+            if video:
+                (draft / VIDEO).write_bytes(video.finish())
             write_run(Run(draft, actions, rewards, inventory, held, metadata, self.task.vocabulary))
             return draft.rename(self.folder / name)
 
@@ -147,8 +151,9 @@ class Recorder(Backend):
         self._inventory[worlds, self._ticks[worlds]] = outcome.inventory
         self._held[worlds, self._ticks[worlds]] = outcome.held
         self._won[worlds] = outcome.won
-        for world, frame in zip(worlds.tolist(), self.backend.frames(worlds)):
-            self._videos[world].add(frame)
+        if self._video:
+            for world, frame in zip(worlds.tolist(), self.backend.frames(worlds)):
+                self._videos[world].add(frame)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from orebound.agents import Agent, load_agent
 from orebound.agents.agent import PRETRAINED
 from orebound.agents.algorithms.cluster import join_cluster
+from orebound.agents.evaluation.external import ExternalAgent
 from orebound.agents.evaluation.scoring import EvaluationConfig, OutOfTime, evaluate
 from orebound.agents.training.loop import Session, Status, Training, train
 from orebound.agents.training.replacement import in_use
@@ -22,6 +23,7 @@ from orebound.agents.training.runs import RunConfig, RunFolder
 from orebound.backend import TRAITS
 from orebound.errors import OreboundError
 from orebound.tasks.task import Task
+from orebound.wrappers.processes import allowed_cores, usable_processes
 
 Progress = Callable[[float], None]
 TRAIN = Path("train")
@@ -40,11 +42,14 @@ def default_folder(task: Task) -> Path:
 
 
 def use_threads(threads: int | None) -> None:
-    """The simulator follows torch."""
-    if threads is not None:
-        if threads < 1:
-            raise OreboundError(f"threads must be above 0, not {threads}")
-        torch.set_num_threads(threads)
+    """The simulator, and the count of processes, follow torch."""
+    torch.set_num_threads(allowed_cores(threads))
+
+
+def _processes(backend: str) -> int:
+    """A real game is a process of its own, and a GPU cannot be shared by forking."""
+    alone = not TRAITS[backend].is_quick or torch.cuda.is_available() or join_cluster().size > 1
+    return 1 if alone else usable_processes(torch.get_num_threads())
 
 
 def trained_or_shipped(task: Task, folder: Path | None = None) -> Agent:
@@ -66,8 +71,9 @@ def run_training(
     """However this ends, its last words say which agent is in use."""
     closes, started = TRAITS[config.backend].is_quick, time.monotonic()
     seconds = session.seconds * (1 - CLOSING_TIME if closes else 1)
+    own = replace(session, seconds=seconds, processes=_processes(config.backend))
     try:
-        training = _train_with_bar(config, folder, replace(session, seconds=seconds), progress)
+        training = _train_with_bar(config, folder, own, progress)
         _print(_describe_training(training))
         spent = time.monotonic() - started
         score = _closing_score(training, spent, session.seconds - spent) if closes else None
@@ -115,7 +121,7 @@ def _sources(demonstrations: dict[str, int]) -> str:
 
 def _closing_score(training: Training, spent: float, left: float) -> str | None:
     """Nothing is learned or chosen by these episodes, so they are no part of the budget."""
-    spent, left = training.cluster.from_leader((spent, left))
+    spent, left = join_cluster().from_leader((spent, left))
     if left <= 0 or not training.samples:
         return None
     fewest, most = CLOSING_EPISODES
@@ -167,7 +173,9 @@ def run_evaluation(
             if progress:
                 progress(share)
 
-        return evaluate(agent, evaluation, show, seconds)
+        # Someone else's agent is made once, and may count on seeing every episode.
+        processes = 1 if isinstance(agent, ExternalAgent) else _processes(evaluation.backend)
+        return evaluate(agent, evaluation, show, seconds, processes)
 
 
 def describe_evaluation(result: dict[str, Any]) -> str:

@@ -20,6 +20,7 @@ _SET_BY_VARIABLES = ("task", "steps", "backend")
 def train(progress: Progress | None = None) -> None:
     """Resume a run in train/ that the variables still fit, or else start one beside its agent."""
     variables = read_variables()
+    jobs.use_threads(None)
     config = RunConfig.default(load_task(variables.env), variables.max_steps or DEFAULT_STEPS)
     for run in unfinished_runs(RunFolder(TRAIN)):
         with suppress(OreboundError):  # training says why it does not resume a damaged run
@@ -33,6 +34,7 @@ def train(progress: Progress | None = None) -> None:
 
 def test(progress: Progress | None = None) -> None:
     variables = read_variables()
+    jobs.use_threads(None)
     evaluation = EvaluationConfig(
         load_task(variables.env), variables.episodes, backend=backend_name(), one_game=True
     )

@@ -55,8 +55,8 @@ class Dagger(Learner):
             network.parameters(), betas=(0.9, 0.99), weight_decay=0.02, fused=True
         )
         self._random = np.random.default_rng(torch.initial_seed())
-        self.buffer = SequenceBuffer(settings.memory)
-        self._surprise = self.buffer.columns["surprise"] = np.zeros(settings.memory)
+        self.buffer = SequenceBuffer(-(-settings.memory // cluster.size))
+        self._surprise = self.buffer.columns["surprise"] = np.zeros(self.buffer.capacity)
         self._length = settings.sequence_length if self.state_size else 1
         self._counted = self._steps = 0
         self._owed = 0.0

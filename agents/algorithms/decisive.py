@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import nn
 
+from orebound.agents.algorithms.maths import Floats
 from orebound.agents.algorithms.policies import NetworkPolicy
-from orebound.wrappers.drawing import draw
+from orebound.wrappers.drawing import sample
 from orebound.wrappers.programs import ObservationBatch
 
 
@@ -22,16 +23,16 @@ class DecisivePolicy(NetworkPolicy):
         super().__init__(network)
         self.sharpness, self.cells, self.eagerness = sharpness, cells, eagerness
 
-    def choose(
-        self, observations: ObservationBatch, log_probabilities: np.ndarray
+    def pick(
+        self, observations: ObservationBatch, scores: Floats, drawn: Floats, tilts: Floats
     ) -> NDArray[np.int64]:
         assert observations.features is not None
         power = np.maximum(self.sharpness / (1 + observations.features[:, -1:]), 1)
-        chances = np.exp(log_probabilities, dtype=np.float64)
+        chances = np.exp(scores, dtype=np.float64)
         weights = chances**power
         if self.cells:
             pointing = (self.eagerness * chances[:, : self.cells].sum(1, keepdims=True)) ** power
             weights[:, : self.cells] *= pointing / (
                 weights[:, : self.cells].sum(1, keepdims=True) + 1e-300
             )
-        return draw(weights, observations)
+        return sample(weights, drawn + tilts)

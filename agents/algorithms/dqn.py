@@ -8,17 +8,21 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from orebound.agents.algorithms.buffer import NO_SLOT, SequenceBuffer, Slots
 from orebound.agents.algorithms.cluster import Cluster
-from orebound.agents.algorithms.policies import INPUTS, Learner, NetworkPolicy
+from orebound.agents.algorithms.maths import Floats
+from orebound.agents.algorithms.policies import INPUTS, Batch, BestPolicy, Learner
 from orebound.agents.networks.layers import QNetwork
 from orebound.agents.settings import Count, Fraction, Positive
 from orebound.backend import Ending
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Features, Frames, Mask, ObservationBatch
+
+_EXPLORE = -1
 
 
 @dataclass(frozen=True)
@@ -39,21 +43,29 @@ class DQNSettings:
     """The finished agent explores this much too."""
 
 
-class GreedyPolicy(NetworkPolicy):
+class GreedyPolicy(BestPolicy):
     def __init__(self, network: nn.Module, epsilon: float) -> None:
         super().__init__(network)
         self.epsilon = epsilon
 
-    @torch.inference_mode()
     def __call__(self, observations: ObservationBatch) -> Sequence[int]:
         assert observations.masks is not None
-        inputs = self.tensors(self.inputs(observations))
-        values = self.network(inputs.get("frames"), inputs["features"])
-        best = np.where(observations.masks, values.cpu().numpy(), -np.inf).argmax(axis=1).tolist()
+        rows = zip(observations.players, observations.masks, super().__call__(observations))
         return [
-            int(player.rng.choice(mask.nonzero()[0])) if player.rng.random() < self.epsilon else one
-            for player, mask, one in zip(observations.players, observations.masks, best)
+            int(player.rng.choice(mask.nonzero()[0])) if action == _EXPLORE else action
+            for player, mask, action in rows
         ]
+
+    def evaluate(self, batch: Batch) -> tuple[Tensor, ...]:
+        """The scores are the actions' values."""
+        values = self.network(batch.get("frames"), batch["features"])
+        return values.masked_fill(~batch["masks"], -math.inf), values
+
+    def pick(
+        self, observations: ObservationBatch, scores: Floats, drawn: Floats, tilts: Floats
+    ) -> NDArray[np.int64]:
+        best = super().pick(observations, scores, drawn, tilts)
+        return np.where(drawn < self.epsilon, _EXPLORE, best)
 
 
 class DQN(GreedyPolicy, Learner):
@@ -73,7 +85,7 @@ class DQN(GreedyPolicy, Learner):
         self._target = copy.deepcopy(network).requires_grad_(False)
         trained = network.head if network.frozen else network
         self.optimizer = torch.optim.Adam(trained.parameters(), settings.learning_rate, fused=True)
-        self.buffer = SequenceBuffer(settings.memory)
+        self.buffer = SequenceBuffer(math.ceil(settings.memory / cluster.size))
         self._random = np.random.default_rng(torch.initial_seed())
         self._decisions = self._episodes = self._updates = 0
 

@@ -10,11 +10,12 @@ from torch import Tensor, nn
 
 from orebound.agents.algorithms import maths
 from orebound.agents.algorithms.maths import Floats
-from orebound.wrappers.drawing import draw
+from orebound.wrappers.drawing import lots, sample
 from orebound.wrappers.programs import ObservationBatch, Policy
 
 Batch = dict[str, Tensor]
 INPUTS = ("frames", "features", "masks", "states")
+_TILTS = np.array([[-1e-4], [0], [1e-4]])  # batches were seen to differ by up to 2e-5
 
 
 class NetworkPolicy(Policy):
@@ -30,8 +31,23 @@ class NetworkPolicy(Policy):
         self.device = next(network.parameters()).device
 
     def __call__(self, observations: ObservationBatch) -> Sequence[int]:
-        log_probabilities, _ = self.assess(observations)
-        return self.choose(observations, log_probabilities).tolist()
+        """A player gets the same action in a batch of any size.
+
+        That size sways a network's rounding. So a choice that a slight tilt would change is made
+        again for its player alone, as is every choice that moves a recurrent state on.
+        """
+        drawn = lots(observations)
+        choices, alone = np.zeros(len(drawn), np.int64), range(len(drawn))
+        if len(drawn) > 1 and not self.state_size:
+            low, choices, high = self.pick(
+                observations, self.assess(observations)[0], drawn, _TILTS
+            )
+            alone = np.flatnonzero(low != high).tolist()
+        for row in alone:
+            columns: Any = (each if each is None else each[row : row + 1] for each in observations)
+            one = ObservationBatch(*columns)
+            [choices[row]] = self.pick(one, self.assess(one)[0], drawn[row : row + 1], _TILTS[1])
+        return choices.tolist()
 
     def inputs(self, observations: ObservationBatch) -> dict[str, np.ndarray | None]:
         """The INPUTS: all that the network's answer depends on."""
@@ -57,10 +73,15 @@ class NetworkPolicy(Policy):
         logits, *others = self.network(batch.get("frames"), batch.get("features"), *memory)
         return maths.log_probabilities(logits, batch.get("masks")), *others
 
-    def choose(
-        self, observations: ObservationBatch, log_probabilities: Floats
+    def choose(self, observations: ObservationBatch, scores: Floats) -> NDArray[np.int64]:
+        """For a learner, which has assessed them already."""
+        return self.pick(observations, scores, lots(observations), _TILTS[1])
+
+    def pick(
+        self, observations: ObservationBatch, scores: Floats, drawn: Floats, tilts: Floats
     ) -> NDArray[np.int64]:
-        return draw(np.exp(log_probabilities), observations)
+        """The actions for these lots, under each tilt [..., 1] towards the later actions."""
+        return sample(np.exp(scores), drawn + tilts)
 
     def tensors(self, columns: Mapping[str, np.ndarray | None]) -> Batch:
         return {
@@ -68,6 +89,16 @@ class NetworkPolicy(Policy):
             for name, rows in columns.items()
             if rows is not None
         }
+
+
+class BestPolicy(NetworkPolicy):
+    """Takes the action with the highest score."""
+
+    def pick(
+        self, observations: ObservationBatch, scores: Floats, drawn: Floats, tilts: Floats
+    ) -> NDArray[np.int64]:
+        slope = np.arange(scores.shape[1]) * (1 + abs(scores.max(1, keepdims=True)))
+        return (scores + tilts[..., None] * slope).argmax(-1)
 
 
 class Learner(NetworkPolicy):

@@ -3,8 +3,8 @@
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, nullcontext, suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -15,15 +15,16 @@ import numpy as np
 import safetensors.torch
 
 from orebound.agents.agent import Agent
-from orebound.agents.algorithms.cluster import join_cluster
+from orebound.agents.algorithms.cluster import join_cluster, one_thread
 from orebound.agents.storage import read_json, reading, write_json
-from orebound.agents.worlds import open_worlds, rules_version
+from orebound.agents.worlds import open_worlds, rules_version, warm_up
 from orebound.backend import Ending
 from orebound.errors import OreboundError
 from orebound.real.settings import read_settings
 from orebound.tasks.files import has_standard_rules, label_of, original_of
 from orebound.tasks.task import Task
 from orebound.wrappers.player import EpisodeResult, Player
+from orebound.wrappers.processes import share_out
 from orebound.wrappers.programs import Program, Steps
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.seeds import evaluation_seeds
@@ -88,8 +89,9 @@ def evaluate(
     evaluation: EvaluationConfig,
     progress: Callable[[float], None] = lambda share: None,
     seconds: float = math.inf,
+    processes: int = 1,
 ) -> dict[str, Any]:
-    """The score, and all that it depends on. The ranks share out the episodes."""
+    """The score, and all that it depends on. The ranks, or forks, share out the episodes."""
     cluster, deadline = join_cluster(), monotonic() + seconds
     agent.networks.to(cluster.device)
     # The competition's manager hands every game the same list of worlds, whatever our seeds.
@@ -100,10 +102,19 @@ def evaluate(
     seeds = evaluation_seeds(evaluation.seed, evaluation.episodes)[cluster.rank :: cluster.size]
     journal = Journal(agent, evaluation, seeds, kept=evaluation.backend == "minerl" and not managed)
     played = {each.seed for each in journal.episodes}
-    if todo := [seed for seed in seeds if seed not in played]:
-        count = 1 if one_game else min(agent.most_worlds, len(todo))
+    todo = [seed for seed in seeds if seed not in played]
+
+    def play(seeds: Iterator[int]) -> Iterator[EpisodeResult]:
+        count = 1 if one_game else min(agent.most_worlds, math.ceil(len(todo) / processes))
         with open_worlds(evaluation.task, count, evaluation.backend) as backend:
-            for episode in Runner(backend, partial(_until, deadline, agent.program()), todo).play():
+            yield from Runner(backend, partial(_until, deadline, agent.program()), seeds).play()
+
+    if todo:
+        if processes > 1:
+            warm_up(evaluation.task, evaluation.backend)
+        threads = one_thread() if processes > 1 else nullcontext()
+        with threads, closing(share_out(play, todo, processes)) as results:
+            for episode in results:
                 if monotonic() >= deadline:
                     break
                 journal.add(episode)

@@ -43,7 +43,7 @@ class NetworkSettings:
 class Settings:
     network: NetworkSettings = NetworkSettings()
     worlds: Count = 16
-    """Worlds played at once by each rank."""
+    """Worlds played at once, by all ranks together."""
 
 
 @dataclass(frozen=True)

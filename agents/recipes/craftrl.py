@@ -44,7 +44,7 @@ class Settings:
     chop_share: Fraction = 0.6
     """The treechop policy's part of the budget. The meta-controller has the rest."""
     chop_worlds: Count = 32
-    """Worlds played at once by each rank."""
+    """Worlds played at once, by all ranks together."""
     chop_patience: Count = 100
     """Decisions without a new log after which the treechop policy gets another world."""
     meta: PPOSettings = META_PPO

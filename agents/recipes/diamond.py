@@ -55,7 +55,7 @@ class Settings:
     random_looks: bool = True
     """Vary the simulator's textures, colours, gamma and field of view in training."""
     worlds: Count = 48
-    """The most worlds played at once by each rank."""
+    """The most worlds played at once, by all ranks together."""
     chop_episode: Count = 1500
     """Ticks after which an episode of the chop policy alone starts again."""
     chop_sharpness: Positive = 2.0
@@ -114,7 +114,7 @@ def _play_hierarchy(training: Training, backend: Backend, **learners: Learner) -
 
 def _worlds(training: Training, share: float, episode_ticks: int) -> closing[Backend]:
     """Few enough for each to finish some episodes: else only those that end early would count."""
-    settings, ticks = training.settings, share * training.steps / training.cluster.size
+    settings, ticks = training.settings, share * training.steps
     count = min(settings.worlds, 1 + int(ticks / episode_ticks / 3))
     looks = settings.random_looks and TRAITS[training.backend].has_ground_truth
     return training.worlds(count, training.task.changed({"world.random_looks": looks}))

@@ -39,7 +39,7 @@ class Settings:
     caution: NonNegative = 0.2
     """What a point of health is worth, in the task's best items. A death costs twenty more."""
     worlds: Count = 32
-    """Worlds played at once by each rank."""
+    """Worlds played at once, by all ranks together."""
 
 
 @registered

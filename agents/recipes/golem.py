@@ -3,20 +3,17 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
-from orebound.agents.algorithms.maths import Floats
-from orebound.agents.algorithms.policies import NetworkPolicy
+from orebound.agents.algorithms.policies import BestPolicy
 from orebound.agents.networks.descriptions import registered
 from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
 from orebound.wrappers.golem.reference import Reference
 from orebound.wrappers.golem.targets import PLANES, explore
-from orebound.wrappers.programs import ObservationBatch, Program
+from orebound.wrappers.programs import Program
 
 STEPS = 360_000
 DAGGER = DaggerSettings(memory=30_000, replays=1.5, minibatch=64, learning_rate=4e-3)
@@ -31,7 +28,7 @@ class Settings:
     layers: Count = 6
     """A tile's score depends on what lies this many tiles around it."""
     worlds: Count = 64
-    """Maps played at once by each rank."""
+    """Maps played at once, by all ranks together."""
 
 
 @registered
@@ -55,25 +52,17 @@ class TileScorer(nn.Module):
         return self.head(maps).flatten(1), torch.zeros(len(features))
 
 
-class BestTarget(NetworkPolicy):
-    """One sampled slip would be fatal, so the finished agent takes its best score."""
-
-    def choose(
-        self, observations: ObservationBatch, log_probabilities: Floats
-    ) -> NDArray[np.int64]:
-        return log_probabilities.argmax(axis=1)
-
-
 def networks(settings: Settings) -> dict[str, nn.Module]:
     return {"tiles": TileScorer(settings.channels, settings.layers)}
 
 
 def program(networks: nn.ModuleDict, settings: Settings) -> Program:
-    return partial(explore, BestTarget(networks["tiles"]))
+    """One sampled slip would be fatal, so the finished agent takes its best score."""
+    return partial(explore, BestPolicy(networks["tiles"]))
 
 
 def imitate(teacher: Reference, dagger: DaggerSettings, training: Training) -> None:
-    student = BestTarget(training.networks["tiles"])
+    student = BestPolicy(training.networks["tiles"])
     learner = Dagger(student, teacher, dagger, training.cluster)
     with training.worlds(training.settings.worlds) as backend:
         training.play(backend, partial(explore, learner), tiles=learner)

@@ -47,7 +47,7 @@ class Settings:
     """What the teacher takes a point of health to be worth: death lies too far off to be felt."""
     student: DaggerSettings = DaggerSettings(memory=30_000, minibatch=64, guidance=0.15)
     worlds: Count = 96
-    """Worlds played at once by each rank."""
+    """Worlds played at once, by all ranks together."""
 
 
 @registered

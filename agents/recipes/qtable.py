@@ -96,4 +96,6 @@ def learn(training: Training) -> None:
         log.info(f"Reached 90% success on {sum(course.results)} of {len(course.results)} maps")
 
 
-RECIPE = Recipe(Settings(), networks, program, lambda _: [Stage("tables", 1, learn)], STEPS)
+RECIPE = Recipe(
+    Settings(), networks, program, lambda _: [Stage("tables", 1, learn)], STEPS, most_ranks=1
+)

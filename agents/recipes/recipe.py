@@ -56,7 +56,7 @@ class Training(Protocol):
         """
 
     def worlds(self, count: int, task: Task | None = None) -> closing[Backend]:
-        """Up to `count` worlds on each rank. Close them before opening more."""
+        """This rank's part of `count` worlds, and at least one. Close them before opening more."""
 
     def play(self, backend: Backend, program: Program, **learners: Learner) -> None:
         """Play all of the stage's ticks, and let the learners learn after each round."""
@@ -93,6 +93,7 @@ class Recipe:
     teachers: Callable[[Any, str], bool] = lambda settings, backend: False
     # With any, `networks` and `program` also take the keyword `options`, and default to these.
     options: Sequence[Option] = ()
+    most_ranks: int = 16  # that a run starts by itself: more would leave each too small a batch
 
     def with_options(self, options: Sequence[Option]) -> "Recipe":
         functions: Any = {"networks": self.networks, "program": self.program}

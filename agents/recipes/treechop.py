@@ -33,7 +33,7 @@ CHOP_PPO = PPOSettings(
 class Settings:
     chop: PPOSettings = CHOP_PPO
     chop_worlds: Count = 16
-    """Worlds played at once by each rank."""
+    """Worlds played at once, by all ranks together."""
 
 
 def chop_network() -> ActorCritic:

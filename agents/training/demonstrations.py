@@ -20,7 +20,13 @@ def affordable_recordings(ticks: int, seconds: float, ticks_per_recording: int) 
 
 
 def read_or_record(
-    root: Path, own_folder: Path, episodes: int, seed: int, demonstrator: str, video: bool
+    root: Path,
+    own_folder: Path,
+    episodes: int,
+    seed: int,
+    demonstrator: str,
+    video: bool,
+    processes: int,
 ) -> Iterator[Run]:
     dataset = Dataset(root, obtain=True, video=video)
     if dataset.is_empty:
@@ -30,6 +36,8 @@ def read_or_record(
             f"No demonstrations in {root}: recording {episodes} scripted run(s) "
             f"on the simulator, in {own_folder}"
         )
-        record_demonstrations(own_folder, episodes, seed, demonstrator)
+        record_demonstrations(
+            own_folder, episodes, seed, demonstrator, processes=processes, video=video
+        )
         dataset = Dataset(own_folder, obtain=True, video=video)
     return islice(dataset, MAX_RUNS)

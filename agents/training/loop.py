@@ -5,7 +5,7 @@ import math
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -15,7 +15,7 @@ import numpy as np
 import torch
 
 from orebound.agents.agent import Agent, Origin, load_agent
-from orebound.agents.algorithms.cluster import join_cluster
+from orebound.agents.algorithms.cluster import Cluster, forked_cluster, join_cluster
 from orebound.agents.algorithms.policies import Learner
 from orebound.agents.evaluation.scoring import had_teachers
 from orebound.agents.migrations import checkpoint_from_version_1
@@ -26,7 +26,7 @@ from orebound.agents.training import replacement
 from orebound.agents.training.demonstrations import affordable_recordings, read_or_record
 from orebound.agents.training.logger import Logger
 from orebound.agents.training.runs import CHECKPOINT, DEMONSTRATIONS, RunConfig, RunFolder
-from orebound.agents.worlds import open_worlds, require_backend, rules_version
+from orebound.agents.worlds import open_worlds, require_backend, rules_version, warm_up
 from orebound.backend import Backend, Ending
 from orebound.data_processing.run import Run
 from orebound.errors import OreboundError
@@ -43,8 +43,10 @@ CHECKPOINT_SECONDS = 20
 RECENT_EPISODES = 50
 USABLE_TIME = 0.98  # of the time limit: the last round and the saving must fit in too
 # Ticks are granted a round at a time. Between rounds the ranks meet, learn and look at the clock.
-ROUND_TICKS = {"sim": 8000, "minerl": 500}  # for each rank
+# A round, like the count of worlds, is that of all ranks together: they learn as one would.
+ROUND_TICKS = {"sim": 8000, "minerl": 500}
 MIN_ROUNDS = 100  # a kill forfeits what is left of a round
+RANK_TICKS, RANK_EPISODES = 25_000, 3  # the least that is worth a rank of its own
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +67,7 @@ class Session:
     restart: bool = False  # start a new run, whose finished agent replaces the folder's
     beside: bool = False  # if no run can be resumed, start one beside the folder's agent
     on_round: Callable[[Status], None] = lambda status: None  # called on the leading rank
+    processes: int = 1  # that it may fork into, if it is long enough
 
 
 def train(config: RunConfig, folder: Path, session: Session) -> "Training":
@@ -79,7 +82,10 @@ def train(config: RunConfig, folder: Path, session: Session) -> "Training":
     with home.locked():
         replacement.settle(home)
         training.open_folder(home)
-        with closing(Logger(training.path)) as training.logger:
+        with (
+            training.ranks() as training.cluster,
+            closing(Logger(training.path)) as training.logger,
+        ):
             try:
                 training.run_stages()
             finally:
@@ -137,16 +143,23 @@ class Training:
         episodes = affordable_recordings(
             self.config.steps, self.session.seconds, ticks_per_recording
         )
-        own_folder = self.path / DEMONSTRATIONS
+        own_folder, processes = self.path / DEMONSTRATIONS, self.session.processes
         sources: Counter[str] = Counter()
         for run in read_or_record(
-            self.session.data_root, own_folder, episodes, self.config.seed, demonstrator, video
+            self.session.data_root,
+            own_folder,
+            episodes,
+            self.config.seed,
+            demonstrator,
+            video,
+            processes,
         ):
             sources[run.source] += 1
             self.agent.origin.demonstrations = dict(sources)
             yield run
 
     def worlds(self, count: int, task: Task | None = None) -> closing[Backend]:
+        count = max(1, portion(count, self.cluster.rank, self.cluster.size))
         return open_worlds(task or self.task, count, self.config.backend)
 
     def play(self, backend: Backend, program: Program, **learners: Learner) -> None:
@@ -154,17 +167,15 @@ class Training:
         self._adopt(learners)
         seeds = training_seeds(self.config.seed, cluster.rank, self.samples)
         runner = Runner(backend, program, seeds)
-        per_round = min(
-            ROUND_TICKS[self.config.backend] * cluster.size,
-            math.ceil(self.config.steps / MIN_ROUNDS),
-        )
+        per_round = min(ROUND_TICKS[self.backend], math.ceil(self.steps / MIN_ROUNDS))
         self.recent.clear()
-        while cluster.from_leader(self._elapsed() < self._deadline):
+        # No rank plays ahead of the leader's note.
+        while granted := cluster.from_leader(
+            cluster.leads and self._elapsed() < self._deadline and budget.grant(per_round)
+        ):
             began = time.monotonic()
-            # No rank plays ahead of the leader's note.
-            granted = cluster.from_leader(budget.grant(per_round))
-            if not granted:
-                break
+            if not cluster.leads:
+                budget.grant(granted)
             episodes = list(runner.play(portion(granted, cluster.rank, cluster.size)))
             episodes = cluster.gather(episodes)
             self.recent.extend(each for each in episodes if each.ending != Ending.FAULTED)
@@ -194,6 +205,21 @@ class Training:
             log.info("Training in %s, while the agent in %s stays in use", self.path, home.path)
         self.save()
 
+    def ranks(self) -> AbstractContextManager[Cluster]:
+        """Forks, if that is worth it. The other ranks run the stages too."""
+        worth = self.steps // max(RANK_TICKS, RANK_EPISODES * self.task.max_ticks)
+        size = min(self.session.processes, self.agent.recipe.most_ranks, worth)
+        if size < 2:
+            return nullcontext(self.cluster)
+
+        def follow(cluster: Cluster) -> None:
+            self.cluster = cluster
+            self.run_stages()
+
+        self.agent.origin.ranks = size
+        warm_up(self.task, self.backend)
+        return forked_cluster(size, follow)
+
     def run_stages(self) -> None:
         self._spent, self._done, self._learner_states = self.cluster.from_leader(
             (self._spent, self._done, self._learner_states)
@@ -201,7 +227,8 @@ class Training:
         self.agent.load_state_dict(self.cluster.from_leader(self.agent.state_dict()))
         stages = self.agent.recipe.stages(self.settings)
         if self.backend == "minerl" and not (stages[0].share or self._done):
-            self._start_a_game()
+            # The grader wants a game within three minutes, and demonstrations can take far longer.
+            warm_up(self.task, self.backend)
         marks = list(accumulate((stage.share for stage in stages), initial=0))
         for stage, (start, end) in zip(stages, pairwise(mark / marks[-1] for mark in marks)):
             if stage.name not in self._done:
@@ -243,11 +270,6 @@ class Training:
             }
         if self.cluster.leads:
             self.save()
-
-    def _start_a_game(self) -> None:
-        """The grader wants one within three minutes, and demonstrations can take far longer."""
-        with self.worlds(1) as backend:
-            backend.reset([0], [next(training_seeds(self.seed))])
 
     def _resume(self) -> None:
         self._spent, checkpoint = self.folder.samples(), self.folder.checkpoint()

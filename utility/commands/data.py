@@ -47,12 +47,17 @@ class Record:
     """Picks the worlds. None of them is an evaluation world."""
     demonstrator: str = "craftrl"
     """Who plays."""
+    threads: int | None = None
+    """How many cores to use. By default all."""
 
     def run(self) -> None:
         from orebound.data_processing.demonstrations import record_demonstrations
+        from orebound.wrappers.processes import allowed_cores, usable_processes
 
-        root = self.out.expanduser()
-        folders = record_demonstrations(root, self.episodes, self.seed, self.demonstrator)
+        root, processes = self.out.expanduser(), usable_processes(allowed_cores(self.threads))
+        folders = record_demonstrations(
+            root, self.episodes, self.seed, self.demonstrator, processes=processes
+        )
         print(f"{len(folders)} scripted run(s) from the simulator are in {folders[0].parent}")
 
 
