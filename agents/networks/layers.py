@@ -25,8 +25,7 @@ Layer = TypeVar("Layer", nn.Linear, nn.Conv2d)
 class FrameEncoder(nn.Module):
     """Turns uint8 frames [batch, row, column, channel] into vectors of size `width`.
 
-    With `half_precision`, it learns in bfloat16 on a processor that has it. Play is always in
-    float32, so that the size of a batch does not sway an action.
+    With `half_precision`, it learns as the function of that name says.
     """
 
     def __init__(
@@ -36,7 +35,7 @@ class FrameEncoder(nn.Module):
         half_precision: bool = False,
     ) -> None:
         super().__init__()
-        self.half_precision = half_precision and _HAS_BFLOAT16
+        self.half_precision = half_precision
         self.layers = nn.Sequential()
         inputs = 3
         for channels, kernel, stride in convolutions:
@@ -52,10 +51,11 @@ class FrameEncoder(nn.Module):
 
     def forward(self, frames: Tensor) -> Tensor:
         frames = frames[:, : self.used_side, : self.used_side]
-        halved = self.half_precision and frames.is_cpu and torch.is_grad_enabled()
-        pixels = frames.to(torch.bfloat16 if halved else torch.float32)
-        pixels.mul_(1 / (255 * PIXEL_SPREAD)).sub_(PIXEL_MEAN / PIXEL_SPREAD)
-        with torch.autocast("cpu", enabled=halved):
+        with half_precision(frames, self.half_precision):
+            pixels = frames.to(
+                torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
+            )
+            pixels.mul_(1 / (255 * PIXEL_SPREAD)).sub_(PIXEL_MEAN / PIXEL_SPREAD)
             # Frames are channels-last already, so neither permute moves any data.
             maps = self.layers(pixels.permute(0, 3, 1, 2))
         return maps.permute(0, 2, 3, 1).flatten(1).float()
@@ -140,6 +140,12 @@ class QNetwork(nn.Module):
 
     def encode(self, frames: Tensor, features: Tensor) -> Tensor:
         return torch.cat([features, self.encoder(frames)], dim=1)
+
+
+def half_precision(inputs: Tensor, wanted: bool = True) -> torch.autocast:
+    """Learning is in bfloat16 on a processor that has it. Play is always in float32."""
+    enabled = wanted and _HAS_BFLOAT16 and inputs.is_cpu and torch.is_grad_enabled()
+    return torch.autocast("cpu", enabled=enabled)
 
 
 def mlp(*widths: int, activation: Callable[[], nn.Module] = nn.ReLU) -> nn.Sequential:

@@ -1,16 +1,22 @@
 """A frame policy whose actions point at places in the frame."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from orebound.agents.networks.descriptions import registered
-from orebound.agents.networks.layers import initialised
+from orebound.agents.networks.layers import half_precision, initialised
+from orebound.compiled import inlined, kernel
 from orebound.wrappers.diamond.pointing import CELLS, GRID
 
-_PATCH = 64 // GRID
+_SIDE = 64
+_PATCH = _SIDE // GRID
+_AREA = _PATCH**2
+_INPUTS = (_AREA + 2) * 3
+_LOGS = np.log(np.arange(256, dtype=np.float32) + 3)
 # Brightness and two differences of colour. Ore differs from rock by little, so those weigh more.
-_COLOURS = ((0.7, 0.7, 0.7), (4.0, 0.0, -4.0), (-3.0, 6.0, -3.0))
+_COLOURS = np.array([(0.35, 0.35, 0.35), (2, 0, -2), (-1.5, 3, -1.5)], np.float32)
 
 
 @registered
@@ -22,14 +28,13 @@ class PointerNetwork(nn.Module):
     """
 
     sees = True
-    colours: Tensor
 
     def __init__(
         self, features: int, sweeps: int, others: int, classes: int, width: int = 32
     ) -> None:
         super().__init__()
         head, hidden = width // 2, width * 4
-        self.fine = initialised(nn.Linear((_PATCH**2 + 2) * 3, width))
+        self.fine = initialised(nn.Linear(_INPUTS, width))
         self.middle = initialised(nn.Conv2d(width, width, 4, 2, 1))
         self.coarse = initialised(nn.Conv2d(width, width, 2, 2))
         self.whole = initialised(nn.Linear(width * 16 + width, hidden))
@@ -43,7 +48,6 @@ class PointerNetwork(nn.Module):
         self.cell_sights = nn.Linear(head, classes)
         self.scores = initialised(nn.Linear(hidden, 1 + sweeps * (GRID - 1) + others + 1), gain=0.1)
         self.sweeps = sweeps
-        self.register_buffer("colours", torch.tensor(_COLOURS), persistent=False)
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, frames: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
@@ -52,23 +56,28 @@ class PointerNetwork(nn.Module):
     def perceive(self, frames: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The logits, the value, and each cell's activations [batch, cell, channel]."""
         count = len(frames)
-        pixels, extremes, light = self._patches(frames)
-        fine = self._fine(pixels, extremes).relu_().view(count, GRID, GRID, -1)
-        middle = self.middle(fine.permute(0, 3, 1, 2)).relu_()
-        coarse = self.coarse(middle).relu_().permute(0, 2, 3, 1).flatten(1)
-        middle = middle.permute(0, 2, 3, 1)
-        situation = torch.cat([features, light - 3.5], 1)
-        anywhere = middle.flatten(1, 2).amax(1)  # a glimpse of lava counts wherever it is
-        whole = self.whole(torch.cat([coarse, anywhere], 1)) + self.situation(situation)
+        patches, light = (each.to(frames.device) for each in _patches(frames))
+        with half_precision(frames):
+            weights = self.fine.weight[..., None, None]  # a convolution is the faster product
+            fine = functional.conv2d(patches.permute(0, 3, 1, 2), weights, self.fine.bias).relu_()
+            middle = self.middle(fine).relu_()
+            # A glimpse of lava counts wherever it is.
+            anywhere = functional.max_pool2d(middle, GRID // 2).flatten(1)
+            coarse = self.coarse(middle).relu_().permute(0, 2, 3, 1).flatten(1)
+            fine, middle = fine.permute(0, 2, 3, 1), middle.permute(0, 2, 3, 1)
+            near, spread = self.from_fine(fine), self.from_middle(middle)
+        situation = self.situation(torch.cat([features, light - 3.5], 1))
+        whole = self.whole(torch.cat([coarse, anywhere], 1).float()) + situation
         whole = self.mixed(whole.relu_()).relu_()
 
-        spread = self.from_middle(middle).view(count, GRID // 2, GRID // 2, 2, -1).transpose(2, 3)
-        cells = self.from_fine(fine) + spread.reshape(count, GRID, GRID, -1) + self.place
-        cells = cells.add_(self.from_whole(whole)[:, None, None]).relu_()
+        # Each cell of the middle layer speaks to the four that it covers.
+        fours = count, GRID // 2, 2, GRID // 2, -1
+        spread = spread.unflatten(3, (2, -1)).transpose(2, 3)
+        cells = (near.view(fours) + spread).view(near.shape) + self.place.to(near.dtype)
+        cells = cells.add_(self.from_whole(whole).to(near.dtype)[:, None, None]).relu_().float()
         local, overall = self.cell_scores(cells), self.scores(whole)
-        pointing = (
-            local[..., 0].flatten(1) + overall[:, :1] - 4
-        )  # together, as likely as a few others
+        # Together, the cells start as likely as a few other actions.
+        pointing = local[..., 0].flatten(1) + overall[:, :1] - 4
         rest = overall[:, 1:-1]
         if self.sweeps:
             columns = local[..., 1:].logsumexp(1).transpose(1, 2)
@@ -76,22 +85,49 @@ class PointerNetwork(nn.Module):
             rest = rest + functional.pad(headings, (0, rest.shape[1] - headings.shape[1]))
         return torch.cat([pointing, rest], 1), overall[:, -1], cells.view(count, CELLS, -1)
 
-    def _fine(self, pixels: Tensor, extremes: Tensor) -> Tensor:
-        """The first layer, in two parts: to join and transpose its inputs would cost more."""
-        weights = self.fine.weight.T.expand(len(pixels), -1, -1).split(pixels.shape[1], 1)
-        partial = torch.baddbmm(self.fine.bias, pixels.mT, weights[0])
-        return partial.baddbmm_(extremes.mT, weights[1])
 
-    def _patches(self, frames: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Each cell's pixels and their extremes [batch, input, cell], and the light's colour.
+def _patches(frames: Tensor) -> tuple[Tensor, Tensor]:
+    """Each cell's pixels and their extremes [batch, row, column, input], and the light's colour.
 
-        In logarithms, less each channel's mean, a sunlit, a torchlit and an unlit wall look alike.
-        The extremes show a fleck of ore wherever in the cell it lies.
-        """
-        count = len(frames)
-        tiles = frames.view(count, GRID, _PATCH, GRID, _PATCH, 3).permute(0, 5, 2, 4, 1, 3)
-        pixels = tiles.reshape(count, 3, -1).float().add_(3).log_()
-        light = pixels.mean(2, keepdim=True)
-        pixels = (self.colours / 2 @ pixels.sub_(light)).view(count, 3, -1, CELLS)
-        extremes = torch.cat([pixels.amax(2), pixels.amin(2)], 1).mul_(4)
-        return pixels.flatten(1, 2), extremes, light.squeeze(2)
+    In logarithms, less each channel's mean, a sunlit, a torchlit and an unlit wall look alike.
+    The extremes show a fleck of ore wherever in the cell it lies.
+    """
+    pixels = frames.reshape(len(frames), _SIDE, _SIDE, 3).contiguous().cpu().numpy()
+    patches = torch.empty(len(frames), GRID, GRID, _INPUTS)
+    light = torch.empty(len(frames), 3)
+    _read_frames(pixels, patches.numpy(), light.numpy())
+    return patches, light
+
+
+@kernel
+def _read_frames(frames: np.ndarray, patches: np.ndarray, lights: np.ndarray) -> None:
+    for n in range(len(frames)):
+        frame, light = frames[n], lights[n]
+        red = green = blue = 0.0
+        for y in range(_SIDE):
+            for x in range(_SIDE):
+                pixel = frame[y, x]
+                red, green, blue = (
+                    red + _LOGS[pixel[0]],
+                    green + _LOGS[pixel[1]],
+                    blue + _LOGS[pixel[2]],
+                )
+        light[0], light[1], light[2] = red / _SIDE**2, green / _SIDE**2, blue / _SIDE**2
+        for row in range(GRID):
+            for column in range(GRID):
+                _read_patch(frame, row * _PATCH, column * _PATCH, light, patches[n, row, column])
+
+
+@inlined
+def _read_patch(frame: np.ndarray, top: int, left: int, light: np.ndarray, out: np.ndarray) -> None:
+    red, green, blue = light[0], light[1], light[2]
+    for place in range(_AREA):
+        pixel = frame[top + place // _PATCH, left + place % _PATCH]
+        r, g, b = _LOGS[pixel[0]] - red, _LOGS[pixel[1]] - green, _LOGS[pixel[2]] - blue
+        for n in range(3):
+            out[n * _AREA + place] = _COLOURS[n, 0] * r + _COLOURS[n, 1] * g + _COLOURS[n, 2] * b
+    for n in range(3):
+        high = low = out[n * _AREA]
+        for place in range(n * _AREA, (n + 1) * _AREA):
+            high, low = max(high, out[place]), min(low, out[place])
+        out[3 * _AREA + n], out[3 * _AREA + 3 + n] = 4 * high, 4 * low
