@@ -1,6 +1,5 @@
 """Has a scripted demonstrator play the simulator, and records it."""
 
-import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
@@ -29,7 +28,6 @@ DEMONSTRATORS: dict[str, Callable[[Simulator, Player], Steps]] = {
     "craftrl": craftrl_demonstrator.demonstrate,
 }
 MAX_EPISODES = 100_000
-_WORLDS = 16
 _DIAMOND = load_task("ObtainDiamond")
 _SEED_STREAM = 2**31  # no training stage has this number
 
@@ -49,7 +47,7 @@ def record_demonstrations(
     if not 1 <= episodes <= MAX_EPISODES:
         raise OreboundError(f"episodes must be from 1 to {MAX_EPISODES}, not {episodes}")
     seeds = list(islice(training_seeds(seed, _SEED_STREAM), episodes))
-    simulator = Simulator(task, min(math.ceil(episodes / processes), _WORLDS), threads=1)
+    simulator = Simulator(task, 1, threads=1)
     label = {"rules_version": RULES_VERSION}
     with closing(Recorder(simulator, root, demonstrator, label, video)) as recorder:
 

@@ -4,14 +4,14 @@ import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.backend import Backend, Ending, Indices, Macros, Outcome
+from orebound.backend import Backend, Indices, Macros, Outcome
 from orebound.data_processing.reader import LABEL_VERSION, MAX_TICKS
 from orebound.data_processing.run import OBTAIN, VIDEO, Run
 from orebound.data_processing.video import VideoWriter
@@ -19,8 +19,21 @@ from orebound.data_processing.writer import WRITTEN_VERSION, write_run
 from orebound.errors import OreboundError
 from orebound.game.constants import TICKS_PER_SECOND
 from orebound.game.vocabulary import Vocabulary
-from orebound.macro import COLUMNS, Macro
+from orebound.macro import Macro
 from orebound.tasks.files import has_standard_rules, minerl_id
+
+
+@dataclass
+class _Tape:
+    """An episode so far."""
+
+    seed: int
+    video: VideoWriter | None
+    won: bool = False
+    actions: list[Macro] = field(default_factory=list)
+    rewards: list[float] = field(default_factory=list)
+    inventory: list[np.ndarray] = field(default_factory=list)
+    held: list[int] = field(default_factory=list)
 
 
 class Recorder(Backend):
@@ -58,15 +71,7 @@ class Recorder(Backend):
             with _writing(version):
                 version.write_text(str(WRITTEN_VERSION))
         self._video = video
-        self._videos: dict[int, VideoWriter | None] = {}  # by world, while it has an episode
-        self._seeds = np.zeros(self.num_worlds, np.int64)
-        self._ticks = np.zeros(self.num_worlds, np.int64)
-        self._won = np.zeros(self.num_worlds, np.bool_)
-        steps = (self.num_worlds, self.task.max_ticks + 1)
-        self._actions = np.zeros((*steps, len(COLUMNS)), np.float32)
-        self._rewards = np.zeros(steps, np.float32)
-        self._inventory = np.zeros((*steps, len(words.items)), np.int16)
-        self._held = np.zeros(steps, np.int8)
+        self._tapes: dict[int, _Tape] = {}  # by world
 
     def saved(self) -> dict[int, Path]:
         """The runs that this author has already recorded here, by seed."""
@@ -76,43 +81,32 @@ class Recorder(Backend):
 
     def reset(self, worlds: Indices, seeds: Indices) -> Outcome:
         outcome = self.backend.reset(worlds, seeds)
-        worlds = np.asarray(worlds, np.int64)
-        self._seeds[worlds], self._ticks[worlds] = seeds, 0
-        for world in worlds.tolist():
-            self._videos[world] = VideoWriter(*self.task.frame_size) if self._video else None
-        self._observe(worlds, outcome)
+        for row, (world, seed) in enumerate(zip(map(int, worlds), seeds)):
+            video = VideoWriter(*self.task.frame_size) if self._video else None
+            self._tapes[world] = _Tape(int(seed), video)
+            self._observe(world, outcome, row)
         return outcome
 
     def run(self, worlds: Indices, macros: Macros) -> Outcome:
-        worlds = np.asarray(worlds, np.int64)
-        lengths = np.array([len(macro) for macro in macros])
-        total = self.backend.run(worlds, [macro[:0] for macro in macros])  # how things stand
-        for tick in range(int(lengths.max(initial=0))):
-            rows = np.flatnonzero((tick < lengths) & (total.ending == Ending.RUNNING))
-            if not len(rows):
-                break
-            step = self._tick(worlds[rows], [macros[row][tick : tick + 1] for row in rows.tolist()])
-            sums = step._replace(
-                reward=total.reward[rows] + step.reward, ticks=total.ticks[rows] + step.ticks
-            )
-            for column, values in zip(total, sums):
-                column[rows] = values
-        return total
+        played = [
+            self._play(int(world), macro) for world, macro in zip(worlds, macros, strict=True)
+        ]
+        return Outcome._make(map(np.concatenate, zip(*played)))
 
     def frames(self, worlds: Indices) -> NDArray[np.uint8]:
         return self.backend.frames(worlds)
 
     def save(self, seed: int) -> Path:
         """Publishes this seed's episode so far, ended or not, and returns its folder."""
-        world = next((world for world in self._videos if self._seeds[world] == seed), None)
-        if world is None or not self._ticks[world]:
+        world = next((world for world, tape in self._tapes.items() if tape.seed == seed), None)
+        if world is None or not self._tapes[world].actions:
             raise OreboundError(f"the episode of seed {seed} has no tick to save")
-        ticks = int(self._ticks[world])
-        video = self._videos.pop(world)
+        tape = self._tapes.pop(world)
+        actions, rewards = np.array(tape.actions, np.float32), np.array(tape.rewards, np.float32)
+        ticks = len(actions)
         name = f"{self._prefix}-{seed}_0-{ticks}"
-        rewards = self._rewards[world, :ticks]
         metadata = {
-            "success": bool(self._won[world]),
+            "success": tape.won,
             "duration_ms": ticks * 1000 // TICKS_PER_SECOND,
             "duration_steps": ticks,
             "total_reward": float(rewards.sum()),
@@ -120,40 +114,45 @@ class Recorder(Backend):
             "true_video_frame_count": ticks + 1,
             "orebound": {**self._label, "seed": seed},
         }
-        inventory = self._inventory[world, : ticks + 1] if self.task.vocabulary.items else None
-        actions, held = self._actions[world, :ticks], self._held[world, : ticks + 1]
+        inventory = np.array(tape.inventory, np.int16) if self.task.vocabulary.items else None
+        held = np.array(tape.held, np.int8)
         with (
             _writing(self.folder / name),
             tempfile.TemporaryDirectory(prefix=".recording-", dir=self.folder) as scratch,
         ):
             draft = Path(scratch, name)
             draft.mkdir()
-            if video:
-                (draft / VIDEO).write_bytes(video.finish())
+            if tape.video:
+                (draft / VIDEO).write_bytes(tape.video.finish())
             write_run(Run(draft, actions, rewards, inventory, held, metadata, self.task.vocabulary))
             return draft.rename(self.folder / name)
 
     def close(self) -> None:
-        self._videos.clear()
+        self._tapes.clear()
         self.backend.close()
 
-    def _tick(self, worlds: NDArray[np.int64], actions: list[Macro]) -> Outcome:
-        outcome = self.backend.run(worlds, actions)
-        played = outcome.ticks > 0  # a tick that faulted did not happen
-        worlds, step = worlds[played], Outcome._make(column[played] for column in outcome)
-        self._actions[worlds, self._ticks[worlds]] = np.concatenate(actions)[played]
-        self._rewards[worlds, self._ticks[worlds]] = step.reward
-        self._ticks[worlds] += 1
-        self._observe(worlds, step)
-        return outcome
+    def _play(self, world: int, macro: Macro) -> Outcome:
+        """One world's frames in a row stay in the processor's cache."""
+        reward, ticks = 0.0, 0
+        for tick in range(max(len(macro), 1)):
+            outcome = self.backend.run([world], [macro[tick : tick + 1]])
+            reward += outcome.reward[0]
+            if outcome.ticks[0]:  # a tick that faulted did not happen
+                ticks += 1
+                self._tapes[world].actions.append(macro[tick].copy())
+                self._tapes[world].rewards.append(outcome.reward[0])
+                self._observe(world, outcome)
+            if outcome.ending[0]:
+                break
+        return outcome._replace(reward=np.array([reward]), ticks=np.array([ticks]))
 
-    def _observe(self, worlds: NDArray[np.int64], outcome: Outcome) -> None:
-        self._inventory[worlds, self._ticks[worlds]] = outcome.inventory
-        self._held[worlds, self._ticks[worlds]] = outcome.held
-        self._won[worlds] = outcome.won
-        if self._video:
-            for world, frame in zip(worlds.tolist(), self.backend.frames(worlds)):
-                self._videos[world].add(frame)
+    def _observe(self, world: int, outcome: Outcome, row: int = 0) -> None:
+        tape = self._tapes[world]
+        tape.inventory.append(outcome.inventory[row].astype(np.int16))
+        tape.held.append(outcome.held[row])
+        tape.won = bool(outcome.won[row])
+        if tape.video:
+            tape.video.add(self.backend.frames([world])[0])
 
 
 @contextmanager
