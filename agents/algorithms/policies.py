@@ -37,7 +37,7 @@ class NetworkPolicy(Policy):
         again for its player alone, as is every choice that moves a recurrent state on.
         """
         drawn = lots(observations)
-        choices, alone = np.zeros(len(drawn), np.int64), range(len(drawn))
+        choices, alone = np.zeros(len(drawn), np.int64), [*range(len(drawn))]
         if len(drawn) > 1 and not self.state_size:
             low, choices, high = self.pick(
                 observations, self.assess(observations)[0], drawn, _TILTS

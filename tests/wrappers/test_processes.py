@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -27,7 +28,7 @@ def test_each_seed_is_played_once_and_every_process_plays():
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        (lambda: open("/absent/file"), "No such file"),  # noqa: SIM115
+        (Path("/absent/file").read_text, "No such file"),
         (lambda: 1 / 0, "worker process failed: ZeroDivisionError"),
         (lambda: os.kill(os.getpid(), signal.SIGKILL), "ended with status -9"),
     ],
