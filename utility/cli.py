@@ -42,6 +42,13 @@ def as_program(job: Callable[[], object]) -> None:
         sys.exit(130)
 
 
+def as_entry_point(job: Callable[[], object], command: str) -> None:
+    """The competition's scripts take no flags, and must not seem to obey one."""
+    if sys.argv[1:]:
+        sys.exit(f"{sys.argv[0]} reads only the MINERL_* variables; `orebound {command}` has flags")
+    as_program(job)
+
+
 def usage() -> str:
     rows = [f"  {name:<10}{summary}" for name, summary in COMMANDS.items()]
     return "\n".join(["usage: orebound COMMAND [--help]", "", *rows])

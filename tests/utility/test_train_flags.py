@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -48,3 +50,12 @@ def test_the_order_is_free_and_a_path_may_read_like_a_task(parse, flags):
     config, folder, session = parse(f"orebound train {flags}")
     assert (config.recipe, config.steps, folder) == ("qtable", 7, Path("diving"))
     assert (session.data_root, session.restart) == (Path("zombies"), True)
+
+
+@pytest.mark.parametrize("script", ["train.py", "test.py"])
+def test_the_competitions_scripts_refuse_flags(script, tmp_path):
+    command = [sys.executable, ROOT / script, "--steps", "10"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 1
+    assert "MINERL_* variables" in result.stderr
+    assert not list(tmp_path.iterdir())
