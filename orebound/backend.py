@@ -65,6 +65,20 @@ class Backend(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def advance(
+        self, worlds: list[int], macros: Macros, seeds: Mapping[int, int], drawn: int
+    ) -> tuple[Outcome, Sequence[Frames]]:
+        """`run`, and `reset` of the worlds that have `seeds`, whose rows come last.
+
+        Frames of the first `drawn` worlds will probably be wanted next. A backend that gains by
+        drawing them now returns them.
+        """
+        outcomes = [self.run(worlds, macros)] if worlds else []
+        if not seeds:
+            return outcomes[0], ()
+        outcomes.append(self.reset(list(seeds), list(seeds.values())))
+        return Outcome._make(map(np.concatenate, zip(*outcomes))), ()
+
     def step(
         self, actions: Any, seeds: Mapping[int, int], draw: bool
     ) -> tuple[Outcome, Frames | None]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from orebound.backend import Ending, Outcome
+from orebound.backend import Backend, Ending, Outcome
 from orebound.data_processing.run import OBTAIN
 from orebound.macro import ATTACK, BACK, SNEAK
 from orebound.tasks.files import load_task
@@ -14,7 +14,7 @@ class ToyBackend:
     Stepping back is death, and sneaking breaks the game before the tick is played.
     """
 
-    name = "sim"
+    name, advance = "sim", Backend.advance
 
     def __init__(self, num_worlds, max_ticks=50):
         self.task = load_task(

@@ -28,6 +28,8 @@ class Runner:
         self._steps: dict[int, Steps] = {}
         self._asks: dict[Policy, dict[int, Ask]] = {}  # keeps every policy ever asked
         self._macros: dict[int, Macro] = {}  # in order of arrival, so that a cap starves no world
+        self._looked: set[int] = set()  # worlds whose macro was picked from a frame
+        self._drawn: dict[int, Frames] = {}  # since the last ticks
         self._finished: list[EpisodeResult] = []
 
     def play(self, ticks: int = NO_LIMIT) -> Iterator[EpisodeResult]:
@@ -37,56 +39,62 @@ class Runner:
         """
         end = self.ticks + ticks
         while self.ticks < end:
-            self._start_episodes()
-            if not (self.players or self._finished):
+            seeds = dict(zip(self._idle, self._seeds))
+            del self._idle[: len(seeds)]
+            if not (seeds or self.players or self._finished):
                 return
             self._answer_asks()
-            if self._macros:
-                self._play_macros(end - self.ticks)
+            if self._macros or seeds:
+                self._advance(end - self.ticks, seeds)
             while self._finished:
                 yield self._finished.pop(0)
-
-    def _start_episodes(self) -> None:
-        seeds = dict(zip(self._idle, self._seeds))
-        if not seeds:
-            return
-        del self._idle[: len(seeds)]
-        outcome = self.backend.reset(list(seeds), list(seeds.values()))
-        for world, seed in seeds.items():
-            self.players[world] = Player(
-                self.backend.task, world, seed, self.backend.episodes[world]
-            )
-        for world in self._observe(list(seeds), outcome):
-            self._steps[world] = self._program(self.players[world])
-            self._resume(world)
 
     def _answer_asks(self) -> None:
         while policy := next((policy for policy, asks in self._asks.items() if asks), None):
             asks, self._asks[policy] = self._asks[policy], {}
             observations = ObservationBatch(
                 [self.players[world] for world in asks],
-                self.backend.frames(list(asks)) if policy.sees else None,
+                self._frames(list(asks)) if policy.sees else None,
                 _rows([ask.features for ask in asks.values()]),
                 _rows([ask.mask for ask in asks.values()]),
             )
+            if policy.sees:
+                self._looked.update(asks)
             for world, answer in zip(asks, policy(observations), strict=True):
                 self._resume(world, answer)
 
-    def _play_macros(self, allowed: int) -> None:
-        due, self._macros = self._macros, {}
-        caps = {}
+    def _advance(self, allowed: int, seeds: dict[int, int]) -> None:
+        """Macros, resets and the frames that are likely to be asked for share one pass."""
+        due, self._macros, self._drawn = self._macros, {}, {}
+        parts: dict[int, Macro] = {}
         for world, macro in due.items():
             if allowed > 0:
-                caps[world] = min(len(macro), allowed)
+                parts[world] = macro if len(macro) <= allowed else macro[:allowed]
                 allowed -= len(macro)
             else:
                 self._macros[world] = macro
-        outcome = self.backend.run(list(caps), [due[world][:cap] for world, cap in caps.items()])
-        for world in self._observe(list(caps), outcome):
-            if caps[world] < len(due[world]):
-                self._macros[world] = due[world][caps[world] :]
-            else:
-                self._resume(world)
+        looking, self._looked = self._looked & parts.keys(), set()
+        worlds = sorted(parts, key=looking.__contains__, reverse=True)
+        macros = [parts[world] for world in worlds]
+        outcome, frames = self.backend.advance(worlds, macros, seeds, len(looking))
+        self._drawn = dict(zip(worlds, frames))
+        for world, seed in seeds.items():
+            episode = self.backend.episodes[world]
+            self.players[world] = Player(self.backend.task, world, seed, episode)
+        for world in self._observe([*worlds, *seeds], outcome):
+            if world in seeds:
+                self._steps[world] = self._program(self.players[world])
+            elif parts[world] is not due[world]:
+                self._macros[world] = due[world][len(parts[world]) :]
+                continue
+            self._resume(world)
+
+    def _frames(self, worlds: list[int]) -> Frames:
+        if not self._drawn:
+            return self.backend.frames(worlds)
+        if missing := [world for world in worlds if world not in self._drawn]:
+            self._drawn.update(zip(missing, self.backend.frames(missing)))
+        return np.array([self._drawn[world] for world in worlds])
 
     def _observe(self, worlds: list[int], outcome: Outcome) -> list[int]:
         """Update these players, and return the worlds whose episodes go on."""

@@ -67,6 +67,17 @@ class Simulator(Backend):
     def run(self, worlds: Indices, macros: Macros) -> Outcome:
         return self._play(*self._jobs(self.checked(worlds), macros))
 
+    def advance(
+        self, worlds: list[int], macros: Macros, seeds: Mapping[int, int], drawn: int
+    ) -> tuple[Outcome, Any]:
+        if self._threads.count == 1:
+            return super().advance(worlds, macros, seeds, drawn)
+        every = self.checked([*self.checked(worlds), *seeds], started=False)
+        jobs, ticks = self._jobs(every, [*macros, *[NO_TICKS] * len(seeds)])
+        frames = self._blank_frames(drawn) if drawn else None
+        by_job = dict(enumerate(seeds.values(), len(worlds)))
+        return self._play(jobs, ticks, frames, by_job or None), () if frames is None else frames
+
     def step(
         self, actions: Any, seeds: Mapping[int, int], draw: bool
     ) -> tuple[Outcome, Frames | None]:
@@ -174,19 +185,19 @@ class Simulator(Backend):
         frames: Frames | None = None,
         seeds: Mapping[int, int] | None = None,
     ) -> Outcome:
-        """With `seeds`, job n must be world n's."""
+        """`seeds` are by job. The `frames` are those of the first jobs."""
         episodes, indices = self.episodes, np.ascontiguousarray(jobs["world"])
         counts = np.empty((len(jobs), 2, len(self.task.vocabulary.items)), np.int64)
         arguments = self.worlds, episodes.table, episodes.states, self._rows, jobs, ticks, counts
 
         def work(thread: int, start: int, stop: int) -> None:
             if seeds and start in seeds:
-                episode = MalmoEpisode(episodes, start, seeds[start] % SEEDS)
+                episode = MalmoEpisode(episodes, int(indices[start]), int(seeds[start]) % SEEDS)
                 self._set_up(episode, episode.scene)
             done = start
             while (done := play(*arguments, done, stop)) < stop:
                 self._see_to(jobs[done])
-            if frames is not None:
+            if frames is not None and start < (stop := min(stop, len(frames))):
                 self._cameras[thread].draw(self.worlds, indices[start:stop], frames[start:stop])
 
         acts = seeds is not None and not self.task.actions.keyboard
