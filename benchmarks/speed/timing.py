@@ -11,7 +11,9 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-Section = Literal["steps", "cores", "batches", "interfaces", "scenes", "memory", "startup"]
+Section = Literal[
+    "steps", "cores", "commands", "training", "batches", "interfaces", "scenes", "memory", "startup"
+]
 Rows = Iterator[tuple[str, ...]]
 Workload = Callable[[int], Callable[[], int]]  # from a seed, untimed, to a job that counts its work
 

@@ -10,6 +10,7 @@ from orebound.backend import Ending
 from orebound.data_processing.run import OBTAIN
 from orebound.errors import OreboundError
 from orebound.macro import macro
+from orebound.sim.backend import Simulator
 from orebound.tasks.files import load_task
 from orebound.wrappers.budget import Budget, portion
 from orebound.wrappers.player import Player
@@ -47,6 +48,27 @@ def test_grants_are_played_exactly_and_change_no_episode(grants, worlds):
     assert backend.ticks_played == runner.ticks == sum(grants)
     for episode in episodes:
         assert [episode] == list(Runner(ToyBackend(1), wanderer, [episode.seed]).play())
+
+
+def test_frames_that_threads_draw_ahead_are_those_that_were_asked_for():
+    class Glance(Policy):
+        sees = True
+
+        def __call__(self, observations):
+            return [frame.tobytes() for frame in observations.frames]
+
+    def program(player):
+        while player.ticks < 30:
+            seen[-1].setdefault(player.seed, []).append((yield Ask(glance)))
+            for _ in range(player.rng.integers(3)):
+                yield macro(int(player.rng.integers(1, 6)), forward=1, camera=(1, 7))
+
+    seen, glance = [], Glance()
+    for threads in 1, 3:
+        seen.append({})
+        runner = Runner(Simulator(load_task("Treechop"), 3, threads), program, range(5))
+        assert sum(len(list(runner.play(11))) for _ in range(20)) == 5
+    assert seen[0] == seen[1]
 
 
 def test_small_grants_starve_no_world():
