@@ -26,7 +26,7 @@ def read_or_record(
     seed: int,
     demonstrator: str,
     video: bool,
-    processes: int,
+    processes: int = 1,
 ) -> Iterator[Run]:
     dataset = Dataset(root, obtain=True, video=video)
     if dataset.is_empty:
