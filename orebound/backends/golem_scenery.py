@@ -55,10 +55,8 @@ def pose(match: GolemMatch) -> Teleport:
     """The player faces forward, but turns to swing."""
     percepts = match.attempt.percepts
     x, y, z = _spot(match.map, percepts.tile)
-    yaw = YAWS[
-        match.attempt.slot["last_action"].item() % SWING if percepts.swing_marks else FORWARD
-    ]
-    return Teleport(x, _FALLING_Y if percepts.marks & FELL else y, z, yaw, PITCH)
+    way = match.attempt.slot["last_action"].item() % SWING if percepts.swing_marks else FORWARD
+    return Teleport(x, _FALLING_Y if percepts.marks & FELL else y, z, YAWS[way], PITCH)
 
 
 def _spot(chart: Map, tile: int) -> tuple[float, float, float]:

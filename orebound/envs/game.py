@@ -89,9 +89,8 @@ class Game:
         if self.task.needs_raw:
             seen |= self.backend.episodes.observe(worlds)
         if self.pov:
-            seen["pov"] = (self.backend.frames(np.ravel(worlds)) if frames is None else frames)[
-                rows
-            ]
+            frames = self.backend.frames(np.ravel(worlds)) if frames is None else frames
+            seen["pov"] = frames[rows]
         return seen
 
     def truth(self, world: int) -> dict[str, Any]:

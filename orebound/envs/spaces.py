@@ -10,6 +10,8 @@ from orebound.game.vocabulary import ALL_ITEMS as ALL_ITEMS
 from orebound.tasks.spaces import Enum, counts_space
 from orebound.tasks.task import Task
 
+_MOST_WEAR = 1562  # MineRL's bound
+
 
 def observation_space(backend: Backend, pov: bool) -> spaces.Dict:
     task, parts = backend.task, dict[str, spaces.Space]()
@@ -18,7 +20,7 @@ def observation_space(backend: Backend, pov: bool) -> spaces.Dict:
     if task.vocabulary.items:
         parts["inventory"] = counts_space(task.vocabulary.items)
     if task.observations.held:
-        wear = {key: spaces.Box(-1, 1562, (), np.int64) for key in ("damage", "maxDamage")}
+        wear = {key: spaces.Box(-1, _MOST_WEAR, (), np.int64) for key in ("damage", "maxDamage")}
         hand = spaces.Dict({"type": Enum(task.vocabulary.held), **wear})
         parts["equipped_items"] = spaces.Dict({"mainhand": hand})
     return spaces.Dict(parts | backend.episodes.spaces())

@@ -80,10 +80,8 @@ class OreboundVectorEnv(VectorEnv):
             actions = game.keyboard.macros(actions, self.num_envs)
         seeds = self._next_seeds() if self.autoreset_mode == AutoresetMode.NEXT_STEP else {}
         outcome, frames = game.backend.step(actions, seeds, game.pov)
-        terminated, truncated = (
-            outcome.ending == Ending.TERMINATED.value,
-            outcome.ending >= Ending.TRUNCATED.value,
-        )
+        terminated = outcome.ending == Ending.TERMINATED.value
+        truncated = outcome.ending >= Ending.TRUNCATED.value
         if self._max_steps:
             self._steps += 1
             self._steps[list(seeds)] = 0

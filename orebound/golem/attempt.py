@@ -204,12 +204,7 @@ def _sense(state: State, tile: int) -> int:
 @compiled
 def _beside(state: State, tile: int, way: int) -> int:
     """-1 is over the edge."""
-    row, column = (
-        tile // state.columns + DIRECTIONS[way][0],
-        tile % state.columns + DIRECTIONS[way][1],
-    )
-    return (
-        row * state.columns + column
-        if 0 <= row < state.rows and 0 <= column < state.columns
-        else -1
-    )
+    row = tile // state.columns + DIRECTIONS[way][0]
+    column = tile % state.columns + DIRECTIONS[way][1]
+    inside = 0 <= row < state.rows and 0 <= column < state.columns
+    return row * state.columns + column if inside else -1

@@ -52,9 +52,9 @@ def minerl_id(task: Task) -> str:
 def original_of(task: Task) -> Task | None:
     """The shipped task with MineRL's actions that this one is, or is a variant of."""
     path = _shipped(task.name)
-    return (
-        _load_shipped(path) if path and path.stem == task.name and task.actions.keyboard else None
-    )
+    if not (path and path.stem == task.name and task.actions.keyboard):
+        return None
+    return _load_shipped(path)
 
 
 def label_of(task: Task) -> str:

@@ -46,11 +46,8 @@ class Keyboard:
         if not isinstance(actions, Mapping):
             if not hasattr(actions, "__len__") or len(actions) != count:
                 raise OreboundError(f"{count} envs need as many macros, not {actions!r:.60}")
-            return (
-                list(map(self.macro, actions))
-                if isinstance(actions, Sequence)
-                else as_array(actions)
-            )
+            is_list = isinstance(actions, Sequence)
+            return list(map(self.macro, actions)) if is_list else as_array(actions)
         columns: list[Any] = [[0] * count] * len(COLUMNS)
         for key, batch in actions.items():
             values = batch.tolist() if hasattr(batch, "tolist") else batch
@@ -84,10 +81,7 @@ class Keyboard:
             ) from None
         if (place := first_bad_value(ticks, self._allowed)) >= 0:
             key, value = list(COLUMNS)[place % len(COLUMNS)], ticks.flat[place]
-            word = (
-                WORDS[int(value)]
-                if key in COMMANDS and value in range(len(WORDS))
-                else f"{value:g}"
-            )
+            is_word = key in COMMANDS and value in range(len(WORDS))
+            word = WORDS[int(value)] if is_word else f"{value:g}"
             raise OreboundError(f"a macro has {key} {word}, which is no action of {self._name}")
         return ticks, lengths

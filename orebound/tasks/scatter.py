@@ -53,20 +53,15 @@ class Site:
         count = scatter.count
         if count is None:  # as many as independent draws for each cell would give
             count = self._rng.binomial(scatter.places, scatter.expected / scatter.places)
-        chosen, cells = (
-            self._rng.choice(scatter.places, count, replace=False),
-            np.empty((count, 3), int),
-        )
-        return cells[
-            : _locate(self._solid, chosen, scatter.low, scatter.high, scatter.on_top, cells)
-        ]
+        chosen = self._rng.choice(scatter.places, count, replace=False)
+        cells = np.empty((count, 3), int)
+        found = _locate(self._solid, chosen, scatter.low, scatter.high, scatter.on_top, cells)
+        return cells[:found]
 
     def _fill(self, blocks: sections.Blocks) -> NDArray[np.int64]:
         lows = self._draw(blocks) if blocks.is_random else np.array([blocks.low])
-        boxes, size = (
-            np.empty((len(lows), 7), np.int64),
-            blocks.size if blocks.is_random else blocks.sides,
-        )
+        boxes = np.empty((len(lows), 7), np.int64)
+        size = blocks.size if blocks.is_random else blocks.sides
         _fill(self._solid, BLOCKS[blocks.block], lows, size, blocks.high, boxes)
         return boxes
 
@@ -95,11 +90,8 @@ def _locate(
     """Writes the cell of each chosen place that has room, and returns how many there are."""
     tall, deep, count = 1 if on_top else high[1] - low[1] + 1, high[2] - low[2] + 1, 0
     for place in chosen:
-        x, y, z = (
-            low[0] + place // (tall * deep),
-            low[1] + place // deep % tall,
-            low[2] + place % deep,
-        )
+        x, z = low[0] + place // (tall * deep), low[2] + place % deep
+        y = low[1] + place // deep % tall
         for under in range(low[1], high[1] + 1 if on_top else 0):
             y = under + 1 if solid[x + EXTENT, under, z + EXTENT] else y
         cells[count, 0], cells[count, 1], cells[count, 2] = x, y, z
@@ -114,10 +106,8 @@ def _fill(solid: np.ndarray, block: int, lows: Cells, size: Cell, high: Cell, bo
         box = boxes[n]
         box[0] = block
         for axis in range(3):
-            box[1 + axis], box[4 + axis] = (
-                lows[n, axis],
-                min(lows[n, axis] + size[axis] - 1, high[axis]),
-            )
+            box[1 + axis] = lows[n, axis]
+            box[4 + axis] = min(lows[n, axis] + size[axis] - 1, high[axis])
         for x in range(box[1] + EXTENT, box[4] + EXTENT + 1):
             for y in range(box[2], box[5] + 1):
                 for z in range(box[3] + EXTENT, box[6] + EXTENT + 1):

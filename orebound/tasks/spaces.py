@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 from orebound.errors import OreboundError
 from orebound.game.constants import MAX_COUNT
 from orebound.game.vocabulary import KEYS
-from orebound.macro import (
-    MAX_TURN,
-)
+from orebound.macro import MAX_TURN
 from orebound.tasks.task import LATTICE, Task
 
 _WIDTH = len(LATTICE[0])

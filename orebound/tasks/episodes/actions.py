@@ -150,9 +150,7 @@ def _run(state: State, choice: Rules) -> None:
         control.ahead_x, control.ahead_z = -math.sin(yaw), math.cos(yaw)
         control.goal_x = math.floor(raw.stats.x) + 0.5 + control.ahead_x
         control.goal_z = math.floor(raw.stats.z) + 0.5 + control.ahead_z
-        wet = (
-            things.IS_WATER[block_near(raw, 0, 0, 0)] or things.IS_WATER[block_near(raw, 0, -1, 0)]
-        )
+        wet = things.IS_WATER[block_near(raw, 0, 0, 0)] | things.IS_WATER[block_near(raw, 0, -1, 0)]
         control.phase, control.rounds, control.pushes = SWIMMING if wet else WALKING, 0, 0
     else:
         _repeat(state, choice.tick, choice.ticks)

@@ -28,11 +28,8 @@ _HEIGHT = float(creatures.HEIGHT[creatures.PLAYER])
 @compiled
 def judge_possession(rules: Rules, progress: Progress, thing: int, count: int) -> None:
     """As in MineRL, what counts is the gain since the start: a kit neither pays nor bars pay."""
-    gained, most, terms = (
-        count - progress.kit[thing],
-        progress.most_gained[thing],
-        rules.things[thing],
-    )
+    gained, most = count - progress.kit[thing], progress.most_gained[thing]
+    terms = rules.things[thing]
     if gained > most:
         progress.owed += terms.possess_reward * (gained - most if rules.dense else most == 0)
         progress.most_gained[thing] = gained

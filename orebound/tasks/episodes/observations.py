@@ -143,9 +143,8 @@ def _entities(asked: Rules, raw: Raw, row: Row) -> int:
         if best[1] == raw.entity_count:
             break
         last, each, out = best, raw.entities[best[1]], row[rank * _ENTITY_WIDTH :]
-        out[0], out[1] = (
-            (each.kind, 0.0) if best[1] < raw.mob_count else (creatures.ITEM * 1.0, each.kind)
-        )
+        is_mob = best[1] < raw.mob_count
+        out[0], out[1] = (each.kind, 0.0) if is_mob else (creatures.ITEM * 1.0, each.kind)
         out[2], out[3] = ahead_and_left(stats, each.x, each.z)
         out[4], out[5] = each.y - stats.y, each.amount
     return asked.most_entities * _ENTITY_WIDTH

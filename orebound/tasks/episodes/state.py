@@ -130,16 +130,14 @@ class MalmoEpisode(EpisodeState):
             raw = self.state["raw"]
             mobs, shape = raw["mob_count"], Grid(*map(np.ndarray.tolist, raw["grid"].item())).shape
             entities = raw["entities"][: raw["entity_count"]]
-            self._raw_is_of, self._raw = (
-                update,
-                RawObservation(
-                    Stats._make(raw["stats"].item()),
-                    Ray._make(raw["ray"].item()),
-                    list(map(Entity._make, entities[:mobs].tolist())),
-                    entities[mobs:].view(np.float64).reshape(-1, len(Entity._fields)).copy(),
-                    raw["blocks"][: math.prod(shape)].reshape(shape).copy(),
-                    raw["inventory"].copy(),
-                ),
+            self._raw_is_of = update
+            self._raw = RawObservation(
+                Stats._make(raw["stats"].item()),
+                Ray._make(raw["ray"].item()),
+                list(map(Entity._make, entities[:mobs].tolist())),
+                entities[mobs:].view(np.float64).reshape(-1, len(Entity._fields)).copy(),
+                raw["blocks"][: math.prod(shape)].reshape(shape).copy(),
+                raw["inventory"].copy(),
             )
         return self._raw
 

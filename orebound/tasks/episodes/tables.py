@@ -66,10 +66,8 @@ def _write_rewards(rules: np.void, task: Task) -> None:
 def _write_endings(rules: np.void, task: Task) -> None:
     rules["max_ticks"], rules["max_steps"] = task.max_ticks, task.endings.steps
     rules["kills_goal"] = task.endings.kills or 0
-    rules["has_collect_goal"], rules["has_touches"] = (
-        bool(task.endings.collect),
-        bool(task.touchable),
-    )
+    rules["has_collect_goal"] = bool(task.endings.collect)
+    rules["has_touches"] = bool(task.touchable)
     for name, wins in task.touch_endings.items():
         rules["things"]["touch_ending"][BLOCKS[name]] = records.WINS if wins else records.LOSES
 
