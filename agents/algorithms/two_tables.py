@@ -11,7 +11,7 @@ from orebound.agents.settings import Fraction
 from orebound.backend import Ending
 from orebound.golem.maps import ENCODING, LETTERS, Map, parse_map
 from orebound.golem.remembered import RememberedMap
-from orebound.golem.rules import FATAL, allowed_actions
+from orebound.golem.rules import FATAL
 from orebound.wrappers.golem.targets import match_of
 from orebound.wrappers.golem.window import state_key, with_bonuses
 from orebound.wrappers.player import Player
@@ -109,10 +109,7 @@ class TwoTables(Policy):
     def _choose(self, player: Player) -> int:
         attempt = self._catch_up(player)
         remembered = attempt.remembered
-        state, actions = (
-            state_key(remembered),
-            allowed_actions(remembered.grid, remembered.percepts),
-        )
+        state, actions = state_key(remembered), match_of(player).mask().nonzero()[0].tolist()
         values = {action: self.value(attempt.current, state, action) for action in actions}
         if self.settings.bonuses:
             values = with_bonuses(values, remembered)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from orebound.golem.grid import DIRECTIONS, TileGrid
+from orebound.golem.grid import DIRECTIONS
 
 ACTIONS = "lfrbLFRB"  # a move in each of the DIRECTIONS, then a swing in each
 WAYS = ("left", "forward", "right", "back")
@@ -42,9 +42,3 @@ class Percepts(NamedTuple):
     swing_due: bool = False
     swung_at: int = 0  # a tile, if `swing_marks` is not 0
     swing_marks: int = 0
-
-
-def allowed_actions(grid: TileGrid, percepts: Percepts) -> list[int]:
-    """None leads over the edge, and none is a move while a swing is due."""
-    ways = [way for way, tile in enumerate(grid.ways[percepts.tile]) if tile is not None]
-    return ([] if percepts.swing_due else ways) + [SWING + way for way in ways]

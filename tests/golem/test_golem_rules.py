@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from orebound.backends import open_backend
-from orebound.golem.attempt import Attempt
+from orebound.golem.attempt import Attempt, write_masks
 from orebound.golem.generator import random_map
 from orebound.golem.inference import needs_guess, pit_risks
 from orebound.golem.maps import Map, parse_map
@@ -18,7 +18,6 @@ from orebound.golem.rules import (
     REWARDS,
     SEEN,
     STENCH,
-    allowed_actions,
 )
 from orebound.tasks.files import load_task
 from orebound.wrappers.golem.reference import Reference, target_costs
@@ -38,7 +37,9 @@ def play(attempt, letters):
 
 
 def allowed(attempt):
-    return "".join(ACTIONS[each] for each in allowed_actions(attempt.grid, attempt.percepts))
+    masks = np.empty((1, len(ACTIONS)), bool)
+    write_masks(attempt.slot, np.array([0]), masks)
+    return "".join(ACTIONS[each] for each in masks[0].nonzero()[0])
 
 
 def test_the_rewards_of_a_winning_walk():
