@@ -14,7 +14,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba import extending
+from numba import extending, types
+from numba.core import codegen, compiler, event
+from numba.core.registry import cpu_target
+from numba.core.typing import templates
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,12 +27,12 @@ _IMPORT = re.compile(r"^from (orebound[\w.]*) import (\([^)]*|.*)", re.MULTILINE
 
 
 def compiled(function: Function) -> Function:
-    return cast(Function, extending.register_jitable(**_OPTIONS)(function))
+    return _offer(function, forceinline=False)
 
 
 def inlined(function: Function) -> Function:
     """As `compiled`, but always merged into its caller, which keeps vectors in registers."""
-    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+    return _offer(function, forceinline=True)
 
 
 def kernel(function: Function) -> Function:
@@ -39,6 +42,66 @@ def kernel(function: Function) -> Function:
     function.__qualname__ += "_" + _digest(function.__module__)
     options: dict[str, Any] = {"cache": True, "nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))
+
+
+class _Part(codegen.JITCodeLibrary):
+    """Left as it is until a kernel takes it in.
+
+    numba would optimise and assemble it with all that it calls, and again in each of its callers.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def _offer(function: Function, forceinline: bool) -> Function:
+    """Lets kernels call a function. Python still calls the original."""
+
+    @cache
+    def build(kinds: tuple[Any, ...]) -> Any:
+        flags, target = compiler.Flags(), cpu_target.target_context
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.forceinline, flags.error_model = forceinline, _OPTIONS["error_model"]
+        part = _Part(target.codegen(), function.__qualname__)
+        return compiler.compile_extra(
+            cpu_target.typing_context, target, function, kinds, None, flags, {}, part
+        )
+
+    class Typing(templates.AbstractTemplate):
+        key = staticmethod(function)
+
+        def generic(self, kinds: tuple[Any, ...], keywords: Any) -> Any:
+            return build(tuple(map(types.unliteral, kinds))).signature
+
+    templates.infer_global(function, types.Function(Typing))
+
+    @extending.lower_builtin(function, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        built = build(signature.args)
+        context.add_linking_libs([built.library])
+        return context.call_internal(builder, built.fndesc, signature, values)
+
+    return function
+
+
+class _Notice(event.Listener):
+    """Says once why nothing happens, if a kernel is not in the cache."""
+
+    given = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.given and event.data["dispatcher"].py_func.__module__.startswith("orebound."):
+            self.given = True
+            print("Compiling Orebound, once only: this may take half a minute.", file=sys.stderr)
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
 
 
 @cache
