@@ -11,17 +11,11 @@ from numpy.typing import NDArray
 
 from orebound.errors import OreboundError
 from orebound.game.constants import HEIGHT, WORLD_BORDER
-from orebound.sim.rules.horizon import (
-    LIGHT_DISTANCE,
-    LOOK_AHEAD,
-    MOST_MISSING,
-    list_missing,
-    measure_gaps,
-)
 from orebound.sim.rules.start import populate
 from orebound.sim.saved_land import SavedLand, stacked, unstacked
 from orebound.sim.terrain.choice import EmptyTerrain
 from orebound.sim.terrain.source import Chunks, Terrain
+from orebound.sim.world.boxes import build_in_void, paint_boxes
 from orebound.sim.world.cells import BLOCK_OF, CODE_BITS, CODE_OF, SHADOW_SHIFT, slot_of
 from orebound.sim.world.chunks import (
     DONE,
@@ -30,19 +24,24 @@ from orebound.sim.world.chunks import (
     evict,
     install_chunks,
     pages_below,
-    paint_boxes,
-    rebuild,
+)
+from orebound.sim.world.horizon import (
+    LIGHT_DISTANCE,
+    LOOK_AHEAD,
+    MOST_MISSING,
+    list_missing,
+    measure_gaps,
 )
 from orebound.sim.world.pages import RESERVE
 from orebound.sim.world.state import WORLD
-from orebound.sim.world.storage import PAGE_CELLS, PAGE_HEIGHT, PAGES_A_CHUNK, WINDOW
+from orebound.sim.world.storage import PAGE_CELLS, PAGE_HEIGHT, PAGES_A_CHUNK
 from orebound.tasks.scene import Box
 
 Place = tuple[int, int]  # cx, cz
 MAX_BLOCKS_READ = 2**24
 USUAL_PAGES = 1000  # hold most land. A world in the mountains takes more until its episode ends
 _PAGE_BYTES = 2 * PAGE_CELLS
-_ROOM = RESERVE + PAGES_A_CHUNK  # that `install_chunks` asks for
+_ROOM = RESERVE + 8  # with some for light that spills above the land
 
 
 class _Records(mmap.mmap):
@@ -84,12 +83,12 @@ class Land:
         self._land["centre_x"] = math.floor(player["x"])
         self._land["centre_z"] = math.floor(player["z"])
         self._slots["loaded"] = False
-        missing = places = self._missing()[0]
+        places = self._missing()[0]
         if isinstance(self._terrain, EmptyTerrain):
-            missing = self._reuse(places)
+            self._build_in_void()
         else:
             self._clear(USUAL_PAGES)
-        self._install(missing, self._unloaded(missing))
+            self._install(places, self._unloaded(places))
         populate(self._worlds, self._index, places)
 
     def load_missing(self) -> None:
@@ -209,30 +208,13 @@ class Land:
             self._shelved[place] = zlib.compress(_blocks_of(self._layers(slot)).tobytes(), 1)
         evict(self._worlds, self._index, slots)
 
-    def _reuse(self, places: Ints) -> Ints:
-        """Keeps the last episode's chunks, as lighting an arena anew takes a hundred steps.
-
-        Gives the places still to be loaded, among them all of an arena that is out of sight.
-        """
-        wanted = dict.fromkeys(map(tuple, places.tolist()))
-        if len(self._boxes):
-            middle = np.array([self._land["centre_x"], self._land["centre_z"]]) >> 4
-            low = np.maximum(self._boxes[:, [1, 3]].min(axis=0) >> 4, middle - WINDOW // 2)
-            high = np.minimum((self._boxes[:, [4, 6]].max(axis=0) >> 4) + 1, middle + WINDOW // 2)
-            wanted |= dict.fromkeys(product(*map(range, low, high)))
-        places = np.array(list(wanted), np.int64)
-        slots, chunks = _slots_of(places), self._slots
-        kept = chunks["resident"][slots] & (chunks["cx"][slots] == places[:, 0])
-        kept &= chunks["cz"][slots] == places[:, 1]
-        chunks["loaded"][slots[kept]] = True
-        chunks["resident"] = chunks["loaded"]
-        # The light and shade of a chunk that is dropped would linger next door.
-        if not chunks["top"][~chunks["loaded"]].any():
-            air = np.zeros((HEIGHT, 16, 16), np.uint16)
-            if rebuild(self._worlds, self._index, self._boxes, air):
-                return places[~kept]
-        self._clear(USUAL_PAGES)
-        return places
+    def _build_in_void(self) -> None:
+        biomes = np.zeros((16, 16), np.uint8)
+        while not build_in_void(self._worlds, self._index, self._boxes, _air(1)[0], biomes):
+            self._clear(len(self._cells) * 5 // 4)
+        if len(self._cells) > USUAL_PAGES > 2 * (len(self._cells) - self._pool["spare"]) + _ROOM:
+            self._clear(USUAL_PAGES)
+            self._build_in_void()
 
     def _layers(self, slot: int) -> np.ndarray:
         """A chunk's cells, up to its top."""
@@ -256,7 +238,7 @@ class Land:
         shelved = {n: at for n, at in enumerate(map(tuple, places.tolist())) if at in self._shelved}
         if not len(self._boxes) and not shelved:
             return chunks
-        blocks, tops = np.zeros((len(places), HEIGHT, 16, 16), np.uint16), chunks.tops.copy()
+        blocks, tops = _air(len(places)), chunks.tops.copy()
         for n, top in enumerate(tops.tolist()):
             blocks[n, :top] = chunks.blocks[n, :top]
         paint_boxes(self._boxes, places, blocks, tops)
@@ -269,6 +251,10 @@ class Land:
 def _mapped(size: int) -> NDArray[np.uint8]:
     """Zeros, which take memory only as they are written, and give it all back."""
     return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
+
+
+def _air(chunks: int) -> Blocks:
+    return np.zeros((chunks, HEIGHT, 16, 16), np.uint16)
 
 
 def _slots_of(places: np.ndarray) -> Ints:

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from orebound.compiled import compiled, kernel
 from orebound.records import record
-from orebound.sim.rules.horizon import needs_chunks
 from orebound.sim.rules.raw import read_raw
 from orebound.sim.rules.tick import play_tick
+from orebound.sim.world.horizon import needs_chunks
 from orebound.sim.world.state import World
 from orebound.tasks.episodes import actions, handlers
 from orebound.tasks.episodes.observations import observe

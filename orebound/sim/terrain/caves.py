@@ -17,6 +17,7 @@ from orebound.sim.terrain.site import (
     chunk_key,
     is_near,
     lowest_around,
+    meets_map,
     reseed,
 )
 from orebound.sim.world.chance import below, between, uniform
@@ -145,6 +146,8 @@ def _hollow(
     site: Site, cx: int, cz: int, x0: float, y0: float, z0: float, radius: float, height: float
 ) -> None:
     """An ellipsoid with a flat floor. It clears `cover` in the margin too, for the trees' sake."""
+    if not meets_map(site, cx * 16 + int(x0), cz * 16 + int(z0), int(radius) + 2):
+        return
     edge = 16 - TREE_REACH if y0 + height + 1 > site.sea_level else 16
     west = max(cx * 16 + math.floor(x0 - radius), edge)
     east = min(cx * 16 + math.ceil(x0 + radius), site.chunks_x * 16 - edge)

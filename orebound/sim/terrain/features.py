@@ -84,16 +84,25 @@ def _pour_lake(site: Site, shapes: Shapes, cx: int, cz: int, y: int, key: int, l
 
 
 @compiled
-def seed_veins(site: Site, shapes: Shapes, cx: int, cz: int, highest: int) -> None:
-    """Veins above `highest` would meet no stone."""
+def seed_veins(site: Site, shapes: Shapes, cx: int, cz: int) -> None:
     reseed(site, chunk_key(site, noise.VEINS, cx, cz))
     for vein in VEINS:
         for _ in range(vein.tries):
             key = below(site.random, 1 << 40)
             x, z = cx * 16 + (key & 15), cz * 16 + (key >> 4 & 15)
             y = below(site.random, vein.span) + below(site.random, vein.more)
-            if y < highest + VEIN_REACH and is_near(site, float(x), float(z), float(VEIN_REACH)):
+            if is_near(site, float(x), float(z), float(VEIN_REACH)) and _meets_rock(site, x, y, z):
                 _stamp(site, shapes.cells[_pick(shapes, vein.kind, key >> 8)], x, y, z, vein.block)
+
+
+@compiled
+def _meets_rock(site: Site, x: int, y: int, z: int) -> bool:
+    """Whether a vein may reach below the top of a chunk that was asked for."""
+    top = -CEILING
+    for corner in range(4):
+        at_x, at_z = x + VEIN_REACH * ((corner & 1) * 2 - 1), z + VEIN_REACH * ((corner & 2) - 1)
+        top = max(top, site.tops[site.rows[at_z >> 4, at_x >> 4]])
+    return y < top + VEIN_REACH
 
 
 @compiled
@@ -106,6 +115,8 @@ def plant_trees(site: Site, shapes: Shapes) -> None:
     edge = 16 - TREE_REACH
     for z in range(edge, site.chunks_z * 16 - edge):
         for x in range(edge, site.chunks_x * 16 - edge):
+            if not site.mapped[z >> 4, x >> 4]:
+                continue
             # As in the game, a chunk takes all its trees from one landscape.
             landscape = site.landscape[z & ~15 | 8, x & ~15 | 8]
             lot = key_at(lots, site.x0 + x, site.z0 + z)

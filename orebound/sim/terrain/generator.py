@@ -106,19 +106,19 @@ def _generate(
         return False
     site.seed, site.sea_level = seed, 0 if all_forest else SEA_LEVEL
     survey(site, all_forest)
-    highest = 0
+    site.tops[NOWHERE] = -CEILING
     for cz in range(site.chunks_z):
         for cx in range(site.chunks_x):
             if site.rows[cz, cx] != NOWHERE:
                 lay_strata(site, cx, cz)
-                highest = max(highest, site.tops[site.rows[cz, cx]])
     if not all_forest:
         dig_caves(site)
     for cz in range(site.chunks_z):
         for cx in range(site.chunks_x):
-            if not all_forest:
-                pour_lakes(site, shapes, cx, cz)
-            seed_veins(site, shapes, cx, cz, highest)
+            if site.mapped[cz, cx]:
+                if not all_forest:
+                    pour_lakes(site, shapes, cx, cz)
+                seed_veins(site, shapes, cx, cz)
     plant_trees(site, shapes)
     for cz in range(site.chunks_z):
         for cx in range(site.chunks_x):
@@ -143,10 +143,12 @@ def _stake_out(site: Site, places: NDArray[np.int64]) -> bool:
     site.chunks_x, site.chunks_z = east - west + 3, south - north + 3
     for cz in range(site.chunks_z):
         for cx in range(site.chunks_x):
-            site.rows[cz, cx] = NOWHERE
+            site.rows[cz, cx], site.mapped[cz, cx] = NOWHERE, False
     for n in range(len(places)):
         cx, cz = places[n, 0] - west + 1, places[n, 1] - north + 1
         if site.rows[cz, cx] != NOWHERE:
             return False
         site.rows[cz, cx] = n
+        for around in range(9):
+            site.mapped[cz + around // 3 - 1, cx + around % 3 - 1] = True
     return True

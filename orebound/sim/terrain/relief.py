@@ -7,7 +7,16 @@ from orebound.game import things
 from orebound.sim.terrain import landscapes, noise
 from orebound.sim.terrain.noise import key_at, rough, salted
 from orebound.sim.terrain.regions import landscape_at
-from orebound.sim.terrain.site import BLEND, CEILING, NODE, Site, chunk_key, ground_at, reseed
+from orebound.sim.terrain.site import (
+    BLEND,
+    CEILING,
+    NODE,
+    Site,
+    chunk_key,
+    ground_at,
+    meets_map,
+    reseed,
+)
 from orebound.sim.world.chance import below
 
 LOWEST_GROUND = 28
@@ -25,16 +34,20 @@ def survey(site: Site, all_forest: bool) -> None:
     for j in range(nodes_z + 1 + 2 * BLEND):
         for i in range(nodes_x + 1 + 2 * BLEND):
             x, z = site.x0 + (i - BLEND) * NODE, site.z0 + (j - BLEND) * NODE
-            site.node_landscape[j, i] = landscape_at(site.seed, x, z, all_forest)
+            if meets_map(site, (i - BLEND) * NODE, (j - BLEND) * NODE, (BLEND + 1) * NODE):
+                site.node_landscape[j, i] = landscape_at(site.seed, x, z, all_forest)
     for j in range(nodes_z + 1):
         for i in range(nodes_x + 1):
-            site.node_height[j, i] = _node_height(site, i, j)
+            if meets_map(site, i * NODE, j * NODE, NODE):
+                site.node_height[j, i] = _node_height(site, i, j)
     for j in range(nodes_z):
         for i in range(nodes_x):
-            _map_columns(site, i, j)
+            if site.mapped[j * NODE >> 4, i * NODE >> 4]:
+                _map_columns(site, i, j)
     for cz in range(site.chunks_z):
         for cx in range(site.chunks_x):
-            _lay_patches(site, cx, cz)
+            if site.mapped[cz, cx]:
+                _lay_patches(site, cx, cz)
 
 
 @compiled

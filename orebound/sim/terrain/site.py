@@ -1,7 +1,7 @@
 """The generator's scratch space: a rectangle of chunks, with a margin of one chunk all round.
 
-Maps cover the margin too, since its trees and veins reach inwards; blocks exist only for the
-chunks that were asked for. Coordinates count from the margin's corner (`x0`, `z0`).
+Blocks exist only for the chunks that were asked for. Maps cover their neighbours too, whose trees
+and veins reach in. Coordinates count from the margin's corner (`x0`, `z0`).
 """
 
 from typing import Any
@@ -28,6 +28,7 @@ SITE = np.dtype(
         *((name, np.int64) for name in ("seed", "x0", "z0", "chunks_x", "chunks_z", "sea_level")),
         ("random", np.uint64, 1),
         ("rows", np.uint8, (_CHUNKS, _CHUNKS)),  # each chunk's index into `blocks`
+        ("mapped", np.uint8, (_CHUNKS, _CHUNKS)),
         ("node_landscape", np.uint8, _NODES),
         ("node_height", np.float64, _NODES),
         # Maps of columns, as [z, x].
@@ -62,6 +63,20 @@ def is_near(site: Site, x: float, z: float, reach: float) -> bool:
         16 - reach <= x < (site.chunks_x - 1) * 16 + reach
         and 16 - reach <= z < (site.chunks_z - 1) * 16 + reach
     )
+
+
+@compiled
+def meets_map(site: Site, x: int, z: int, reach: int) -> bool:
+    """Whether a square, at most three chunks wide, has a part in the maps."""
+    west, east = _chunk_at(x - reach, site.chunks_x), _chunk_at(x + reach, site.chunks_x)
+    north = site.mapped[_chunk_at(z - reach, site.chunks_z)]
+    south = site.mapped[_chunk_at(z + reach, site.chunks_z)]
+    return north[west] | north[east] | south[west] | south[east] > 0
+
+
+@compiled
+def _chunk_at(place: int, chunks: int) -> int:
+    return min(max(place >> 4, 0), chunks - 1)
 
 
 @compiled

@@ -16,11 +16,9 @@ from orebound.sim.world.cells import (
     SHADOW_BITS,
     SHADOW_SHIFT,
     SLOT_SHIFT,
-    block_at,
     is_loaded,
     place_of,
     queue_light,
-    set_block,
     signed,
     slot_of,
 )
@@ -71,47 +69,11 @@ def install_chunks(
     world.land.revision += 1  # light that had to wait may settle
     for n in range(start, len(places) + 1):
         settle_light(world)
-        if not has_room(world, 1 if n == len(places) else PAGES_A_CHUNK):
+        if not has_room(world, 1 if n == len(places) else pages_below(tops[n]) + 1):
             return n
         if n < len(places):
-            _install(world, places[n, 0], places[n, 1], blocks[n], tops[n], biomes[n])
+            install(world, places[n, 0], places[n, 1], blocks[n], tops[n], biomes[n])
     return DONE
-
-
-@kernel
-def rebuild(worlds: np.ndarray, index: int, boxes: Ints, wanted: Blocks) -> bool:
-    """Makes the loaded chunks hold these boxes alone, unless the pool is too small.
-
-    Only the blocks that differ are touched, so most of the light stands. `wanted` is a chunk of
-    air, and stays so.
-    """
-    world = worlds[index]
-    for chunk in world.land.chunks:
-        if chunk.loaded and has_room(world, 1):
-            left, back = chunk.cx * 16, chunk.cz * 16
-            for y in range(_paint(boxes, chunk.cx, chunk.cz, wanted, chunk.top)):
-                for z in range(16):
-                    for x in range(16):
-                        block = signed(wanted[y, z, x])
-                        if block_at(world, left + x, y, back + z) != block:
-                            set_block(world, left + x, y, back + z, block)
-                        wanted[y, z, x] = things.AIR
-    settle_light(world)
-    if not has_room(world, 1):
-        return False
-    for slot, chunk in enumerate(world.land.chunks):
-        chunk.edited = False
-        while chunk.top and _is_clear(pool_of(world)[_layer(world, slot, chunk.top - 1) :][:LAYER]):
-            chunk.top -= 1
-        free_pages(world, slot, pages_below(chunk.top))
-    return True
-
-
-@kernel
-def paint_boxes(boxes: Ints, places: Ints, blocks: Blocks, tops: Ints) -> None:
-    """Fills boxes [n, (block, x0, y0, z0, x1, y1, z1)] in chunks as high as the world."""
-    for n in range(len(places)):
-        tops[n] = _paint(boxes, places[n, 0], places[n, 1], blocks[n], tops[n])
 
 
 @kernel
@@ -122,10 +84,10 @@ def evict(worlds: np.ndarray, index: int, slots: Ints) -> None:
 
 
 @compiled
-def _install(world: World, cx: int, cz: int, blocks: Blocks, top: int, biomes: np.ndarray) -> None:
+def install(world: World, cx: int, cz: int, blocks: Blocks, top: int, biomes: np.ndarray) -> None:
     slot = slot_of(cx, cz)
     chunk = world.land.chunks[slot]
-    while top and _is_clear(blocks[top - 1]):
+    while top and is_clear(blocks[top - 1]):
         top -= 1
     chunk.top = max(top, chunk.top) if is_loaded(world, cx * 16, cz * 16) else top
     chunk.cx, chunk.cz, chunk.loaded, chunk.resident, chunk.edited = cx, cz, True, True, False
@@ -145,13 +107,13 @@ def _install(world: World, cx: int, cz: int, blocks: Blocks, top: int, biomes: n
 
 
 @inlined
-def _layer(world: World, slot: int, y: int) -> int:
+def layer_start(world: World, slot: int, y: int) -> int:
     """Where it starts in the pool."""
     return place_of(world, slot << SLOT_SHIFT | y * LAYER)
 
 
 @compiled
-def _is_clear(layer: np.ndarray) -> bool:
+def is_clear(layer: np.ndarray) -> bool:
     found = 0
     for cell in layer.flat:
         found |= cell
@@ -159,21 +121,8 @@ def _is_clear(layer: np.ndarray) -> bool:
 
 
 @compiled
-def _paint(boxes: Ints, cx: int, cz: int, blocks: Blocks, top: int) -> int:
-    """Returns `top`, raised above whatever it painted."""
-    for n in range(len(boxes)):
-        block, x0, y0, z0, x1, y1, z1 = boxes[n]
-        for z in range(max(z0 - cz * 16, 0), min(z1 - cz * 16 + 1, 16)):
-            for x in range(max(x0 - cx * 16, 0), min(x1 - cx * 16 + 1, 16)):
-                top = max(top, y1 + 1)
-                for y in range(y0, y1 + 1):
-                    blocks[y, z, x] = block
-    return top
-
-
-@compiled
 def _copy_unlit(world: World, slot: int, y: int, blocks: Blocks) -> None:
-    layer, found = pool_of(world)[_layer(world, slot, y) :], 0
+    layer, found = pool_of(world)[layer_start(world, slot, y) :], 0
     for z in range(16):
         for x in range(16):
             cell = _UNLIT_CELL[blocks[z, x]]
@@ -191,7 +140,7 @@ def _shine_down(world: World, slot: int, top: int) -> None:
     """Lets sky light fall straight down, and queues the cells that it would also reach sideways."""
     upper = pool_of(world)  # which starts with sunlit air
     for y in range(top - 1, -1, -1):
-        layer, brightest = pool_of(world)[_layer(world, slot, y) :], 0
+        layer, brightest = pool_of(world)[layer_start(world, slot, y) :], 0
         for column in range(LAYER):
             sky = sky_from_above(sky_of(upper[column]), layer[column] & CODE_BITS)
             layer[column] ^= sky << SHADOW_SHIFT

@@ -19,8 +19,9 @@ MOST_MISSING = (2 * _CHUNKS_OUT + 1) ** 2
 
 
 @compiled
-def _gap_squared(x: int, z: int, cx: int, cz: int) -> int:
-    """Between a column and a chunk."""
+def gap_squared(world: World, cx: int, cz: int) -> int:
+    """From the player's column to a chunk."""
+    x, z = world.land.centre_x, world.land.centre_z
     gap_x = max(cx * 16 - x - 1, x - cx * 16 - 16, 0)
     return gap_x**2 + max(cz * 16 - z - 1, z - cz * 16 - 16, 0) ** 2
 
@@ -33,7 +34,7 @@ def _is_missing(world: World, cx: int, cz: int, loaded: bool, ahead: int) -> boo
         return False
     if loaded and land.chunks[slot_of(cx, cz)].resident:
         return False
-    return _gap_squared(land.centre_x, land.centre_z, cx, cz) < distance**2
+    return gap_squared(world, cx, cz) < distance**2
 
 
 @compiled
@@ -63,10 +64,9 @@ def needs_chunks(world: World) -> bool:
 @kernel
 def measure_gaps(worlds: np.ndarray, index: int, squares: NDArray[np.int64]) -> None:
     """How far each resident chunk is from the player, squared, by slot."""
-    land = worlds[index].land
-    for slot, chunk in enumerate(land.chunks):
+    for slot, chunk in enumerate(worlds[index].land.chunks):
         if chunk.resident:
-            squares[slot] = _gap_squared(land.centre_x, land.centre_z, chunk.cx, chunk.cz)
+            squares[slot] = gap_squared(worlds[index], chunk.cx, chunk.cz)
 
 
 @kernel
