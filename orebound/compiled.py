@@ -62,7 +62,8 @@ def _offer(function: Function, forceinline: bool) -> Function:
 
     @cache
     def build(kinds: tuple[Any, ...]) -> Any:
-        flags, target = compiler.Flags(), cpu_target.target_context
+        flags: Any = compiler.Flags()
+        target = cpu_target.target_context
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.forceinline, flags.error_model = forceinline, _OPTIONS["error_model"]
         part = _Part(target.codegen(), function.__qualname__)

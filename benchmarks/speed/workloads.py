@@ -123,14 +123,14 @@ def diamond_episodes() -> list[Macro]:
 def replaying(episodes: list[Macro]) -> Workload:
     """Side by side, each to its end, with a frame for every tick. Resets count."""
     backend = Simulator(load_task("ObtainDiamond"), len(episodes), 1)
-    frames = np.empty((len(episodes), 64, 64, 3), np.uint8)
 
     def replay(length: int) -> int:
         backend.reset(range(len(episodes)), range(len(episodes)))
         for tick in range(length):
             worlds = [n for n, episode in enumerate(episodes) if tick < len(episode)]
             macros = [episodes[n][tick : tick + 1] for n in worlds]
-            backend.run(worlds, macros, frames=frames[: len(worlds)])
+            backend.run(worlds, macros)
+            backend.frames(worlds)
         return sum(min(len(episode), length) for episode in episodes)
 
     return lambda seed: partial(replay, 10 if seed == WARM_UP_SEED else max(map(len, episodes)))
