@@ -46,10 +46,8 @@ class Camera:
 
     def draw(self, worlds: np.ndarray, indices: NDArray[np.int64], out: Bytes) -> None:
         """Fills `out` [n, row, column, RGB] with the view in each world `indices[n]`."""
-        if out.shape != (len(indices), self.height, self.width, 3):
+        if out.shape != (len(indices), self.height, self.width, 3) or not out.flags.c_contiguous:
             raise ValueError(f"{len(indices)} frames do not fit an array of shape {out.shape}")
-        if not out.flags.c_contiguous:
-            raise ValueError("frames need a contiguous array")
         _draw(worlds, indices, self._views, self._texels, self._film, self._rays, self._faces, out)
 
 

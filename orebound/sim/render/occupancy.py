@@ -82,6 +82,7 @@ def first_matter(world: World, view: View, rays: Rays) -> Ints:
     column = ints((view.x if by_z else view.z) % MAP_SIDE)
     window = ((view.x if by_z else view.z) % MAP_SIDE - LANES // 2 + 1) << 16
 
+    # Heights are reckoned a little early and late, so that rounding hides no layer.
     rising, end = load(rays.way[FACE_Y]) > 0, load(rays.end)
     climb = load(rays.way[FACE_Y]) / load(rays.gap[FACE_Y])
     level = where(rising, 1, 0) + (view.y - floor) - load(rays.next[FACE_Y]) * climb
@@ -90,23 +91,21 @@ def first_matter(world: World, view: View, rays: Rays) -> Ints:
     from_bit, to_bit = where(rising, -1, -2), where(rising, -2, -1)
 
     since = from_bit << ints(view.y - floor)
-    unsure = load(rays.way[ahead]) != way
+    unsure = load(rays.way[ahead]) != way  # such a ray stops at once, and goes on cell by cell
     flying, halfway, finish, first_bits, second_bits = ints(-1), end, end, end, end
     while True:
-        # In a row, a ray lies in one column until `middle`, and then in the next.
+        # In a row, a ray lies in one column until `middle`, and then in the next one or two.
         left = window >> 16
         loaded = load(words[np.uint32(row), np.uint8(_wrapped(left)) :])
-        middle, turned, before = minimum(turns, leaves), turns < leaves, column - left
-        column += turn_way & turned
-        turns += turn_gap & turned
-        after = column - left
-        unsure |= (turns < leaves) | ((before | after) & -LANES != 0)
-        first = (pick(loaded, before & LANES - 1) | unsure) & (
-            since ^ to_bit << _layer(late, climb, middle)
-        )
-        second = pick(loaded, after & LANES - 1) & (
-            from_bit << _layer(early, climb, middle) ^ to_bit << _layer(late, climb, leaves)
-        )
+        middle, before = minimum(turns, leaves), column - left
+        first, second = pick(loaded, before & LANES - 1), ints(0)
+        for _ in range(2):
+            turned = turns < leaves
+            column, turns = column + (turn_way & turned), turns + (turn_gap & turned)
+            second |= pick(loaded, column - left & LANES - 1)
+        unsure |= (turns < leaves) | ((before | column - left) & -LANES != 0)
+        first = (first | unsure) & (since ^ to_bit << _layer(late, climb, middle))
+        second &= from_bit << _layer(early, climb, middle) ^ to_bit << _layer(late, climb, leaves)
         halfway, finish = where(flying, middle, halfway), where(flying, leaves, finish)
         first_bits, second_bits = (
             where(flying, first, first_bits),
@@ -119,6 +118,7 @@ def first_matter(world: World, view: View, rays: Rays) -> Ints:
         leaves += gap
         row, window = _wrapped(row + way), window + drift
 
+    # The first layer with a bit set is reached within the part of the row where it was found.
     bits = where(first_bits != 0, first_bits, second_bits)
     layer = highest_bit(where(rising, bits & 0 - bits, bits))
     layers_crossed = (layer - (view.y - floor)) * load(rays.way[FACE_Y])

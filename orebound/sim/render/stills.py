@@ -9,7 +9,7 @@ from orebound.sim.render.view import View
 from orebound.sim.world.state import World
 from orebound.sim.world.storage import STILL_PIXELS
 
-MOVED, STOPPED, STILL = range(3)  # the eye, with no block changed: for 0, 1, or more frames
+MOVED, STOPPED, STILL = range(3)  # the eye and the blocks are as in 0, 1, or more last frames
 _SOLID, _WATER, _COLOUR = 0, 2, 4  # rows of the kept pixels. A layer has a depth and a hit
 _CHANGING = -1  # in place of a stamp: the tile shows sky or an entity
 

@@ -1,4 +1,4 @@
-"""Walks a tile's rays through the grid of cells, in step, until each has hit or left the world."""
+"""Jumps a tile's rays over the air, then walks them cell by cell until each has hit or left."""
 
 import numpy as np
 
