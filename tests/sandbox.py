@@ -33,7 +33,7 @@ class Sandbox:
         return self.sim.blocks(0, place, place).item()
 
     def block_id(self, *place):
-        return int(self.sim.lands[0].blocks(place, place).item())
+        return int(self.sim.chunk_managers[0].blocks(place, place).item())
 
     @property
     def shown(self):

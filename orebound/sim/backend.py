@@ -12,7 +12,7 @@ from orebound.errors import OreboundError
 from orebound.game import things
 from orebound.macro import NO_TICKS, Macro
 from orebound.sim import snapshot
-from orebound.sim.land import make_worlds
+from orebound.sim.chunk_manager import make_worlds
 from orebound.sim.opening import obey, set_up, write_rules
 from orebound.sim.render.camera import Camera
 from orebound.sim.rules.play import JOB, play
@@ -36,7 +36,9 @@ class Simulator(Backend):
     def __init__(self, task: Task, num_worlds: int = 1, threads: int | None = None) -> None:
         super().__init__(task, num_worlds)
         self._terrain = open_terrain(task.world.terrain, task.world.save)
-        self.worlds, self.lands = make_worlds(num_worlds, self._terrain)  # the ground truth
+        self.worlds, self.chunk_managers = make_worlds(
+            num_worlds, self._terrain
+        )  # the ground truth
         self.episodes, self._keyboard = EpisodeBatch(task, num_worlds), Keyboard(task)
         self._rows = self.episodes.rows if task.needs_raw else None
         self._threads, self._threads_asked = Threads(threads, num_worlds), threads
@@ -124,16 +126,16 @@ class Simulator(Backend):
 
     def blocks(self, world: int, low: Sequence[int], high: Sequence[int]) -> NDArray[np.str_]:
         [index] = self.checked([world])
-        return things.NAMES[self.lands[index].blocks(low, high)]
+        return things.NAMES[self.chunk_managers[index].blocks(low, high)]
 
     def save(self, world: int) -> bytes:
         [index] = self.checked([world])
-        return snapshot.take(self.worlds, index, self.lands[index], self.episodes[index])
+        return snapshot.take(self.worlds, index, self.chunk_managers[index], self.episodes[index])
 
     def restore(self, world: int, state: bytes) -> Outcome:
         """The rules, such as the break speed and the time limit, stay this task's."""
         [index] = self.checked([world], started=False)
-        snapshot.restore(self.worlds, index, self.lands[index], self.episodes, state)
+        snapshot.restore(self.worlds, index, self.chunk_managers[index], self.episodes, state)
         write_rules(self.worlds[index]["rules"], self.task)
         return self.run([index], [NO_TICKS])
 
@@ -167,7 +169,7 @@ class Simulator(Backend):
 
     def _set_up(self, episode: MalmoEpisode, scene: Scene) -> None:
         self.episodes.pop(episode.world, None)  # so that a start that fails leaves none
-        set_up(self.worlds, self.lands[episode.world], self._terrain, episode, scene)
+        set_up(self.worlds, self.chunk_managers[episode.world], self._terrain, episode, scene)
         episode.begin(scene)
 
     def _jobs(self, worlds: list[int], macros: Macros) -> tuple[np.ndarray, Macro]:
@@ -214,7 +216,7 @@ class Simulator(Backend):
         world = int(job["world"])
         if job["wants_chunks"]:
             job["wants_chunks"] = False
-            self.lands[world].load_missing()
+            self.chunk_managers[world].load_missing()
         else:
             for command in self.episodes[world].take_orders():
                 obey(self.worlds, world, command)

@@ -7,7 +7,7 @@ import numpy as np
 from orebound.game import things
 from orebound.game.constants import FULL_FOOD, TICKS_PER_SECOND
 from orebound.game.vocabulary import MOBS
-from orebound.sim.land import Land
+from orebound.sim.chunk_manager import ChunkManager
 from orebound.sim.rules.orders import clear_cell, strew, summon
 from orebound.sim.rules.start import start_episode
 from orebound.sim.terrain.source import Terrain
@@ -19,7 +19,7 @@ from orebound.tasks.task import Task
 
 
 def set_up(
-    worlds: np.ndarray, land: Land, terrain: Terrain, episode: MalmoEpisode, scene: Scene
+    worlds: np.ndarray, manager: ChunkManager, terrain: Terrain, episode: MalmoEpisode, scene: Scene
 ) -> None:
     task, index, seed = episode.task, episode.world, episode.seed
     world = worlds[index]
@@ -36,7 +36,7 @@ def set_up(
     player["x"], player["y"], player["z"] = x, y or 0.0, z
     player["yaw"], player["pitch"] = scene.yaw, scene.pitch
     world["spawn_x"], world["spawn_z"] = math.floor(x), math.floor(z)
-    land.begin(seed, scene.boxes)
+    manager.begin(seed, scene.boxes)
     start_episode(worlds, index, y is None, bool(episode.rules["shows_inventory"]))
     if scene.food < FULL_FOOD:
         world["hunger"]["food"], world["hunger"]["saturation"] = scene.food, 0

@@ -16,9 +16,9 @@ from orebound.game.things import THINGS
 from orebound.macro import MAX_TURN
 from orebound.records import check_ranges, converted, leaves
 from orebound.sim import RULES_VERSION
-from orebound.sim.land import Land
+from orebound.sim.chunk_manager import ChunkManager
 from orebound.sim.migration import from_version_1, state_fields
-from orebound.sim.saved_land import checked_land
+from orebound.sim.saved_chunks import checked_chunks
 from orebound.sim.world.state import MAX_UPDATES, STATE, state_of
 from orebound.tasks.episodes import records
 from orebound.tasks.episodes.batch import EpisodeBatch
@@ -51,12 +51,12 @@ _EPISODE_RANGES = {
 }
 
 
-def take(worlds: np.ndarray, index: int, land: Land, episode: MalmoEpisode) -> bytes:
+def take(worlds: np.ndarray, index: int, manager: ChunkManager, episode: MalmoEpisode) -> bytes:
     arrays = {
         "versions": np.array([FORMAT_VERSION, RULES_VERSION]),
         "setting": np.array(_setting(episode.task)),
         "state": state_of(worlds, index),
-        **land.save(),
+        **manager.save(),
         **episode.save(),
     }
     file = io.BytesIO()
@@ -69,7 +69,7 @@ def take(worlds: np.ndarray, index: int, land: Land, episode: MalmoEpisode) -> b
 
 
 def restore(
-    worlds: np.ndarray, index: int, land: Land, episodes: EpisodeBatch, saved: bytes
+    worlds: np.ndarray, index: int, manager: ChunkManager, episodes: EpisodeBatch, saved: bytes
 ) -> None:
     """A state from other rules plays on under today's. One that is refused changes nothing."""
     try:
@@ -86,7 +86,7 @@ def restore(
         progress = converted(dict(leaves(arrays["episode"])), records.STATE)
         check_ranges(state, _RANGES, _FINITE)
         check_ranges(progress, _EPISODE_RANGES, _FINITE)
-        chunks = checked_land(arrays)
+        chunks = checked_chunks(arrays)
         episode = MalmoEpisode(episodes, index, int(state["seed"][0]))
         episode.load(progress, str(arrays.get("draws", "")))
     except OreboundError:
@@ -94,7 +94,7 @@ def restore(
     except (*_DAMAGE, RuntimeError, MemoryError) as error:
         raise OreboundError(f"this is no saved world state, or it is damaged: {error}") from None
     state_of(worlds, index)[:] = state
-    land.load(chunks)
+    manager.load(chunks)
 
 
 def _setting(task: Task) -> str:

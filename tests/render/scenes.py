@@ -5,10 +5,10 @@ import numpy as np
 from orebound.compiled import kernel
 from orebound.game import things
 from orebound.game.constants import EYE_HEIGHT
-from orebound.sim.land import make_worlds
+from orebound.sim.chunk_manager import make_worlds
 from orebound.sim.render.camera import Camera
 from orebound.sim.render.faces import BLOCK
-from orebound.sim.render.film import DEPTH_UNIT, TILE_HEIGHT
+from orebound.sim.render.framebuffer import DEPTH_UNIT, TILE_HEIGHT
 from orebound.sim.terrain.choice import EmptyTerrain
 from orebound.sim.terrain.source import Chunks
 from orebound.sim.world.cells import set_block
@@ -24,9 +24,9 @@ def world_of(blocks, corner=(0, 0), order=None):
     chunks = chunks.reshape(-1, height, 16, 16).astype(np.uint16)
     places = np.argwhere(np.ones((across // 16, deep // 16))) + corner
     order = np.arange(len(places)) if order is None else order
-    worlds, [land] = make_worlds(1, EmptyTerrain())
+    worlds, [manager] = make_worlds(1, EmptyTerrain())
     tops, biomes = np.full(len(places), height), np.zeros((len(places), 16, 16), np.uint8)
-    land._install(places[order].copy(), Chunks(chunks[order].copy(), tops, biomes))
+    manager._install(places[order].copy(), Chunks(chunks[order].copy(), tops, biomes))
     worlds["controls"]["fov_scale"], worlds["time"] = 1, 6000
     return worlds
 
@@ -59,7 +59,7 @@ def survey(worlds, height=64, width=64):
     camera, frames = Camera(height, width), np.zeros((1, height, width, 3), np.uint8)
     worlds["land"]["revision"] += 1  # so that every tile is drawn anew
     camera.draw(worlds, np.zeros(1, np.int64), frames)
-    tiles, view = camera._film, camera._views[0]
+    tiles, view = camera._tiles, camera._views[0]
     water, solid = tiles["water"], tiles["solid"]
     wet = (water["hit"] != 0) & (water["depth"] <= solid["depth"])
     hits, depths = (np.where(wet, water[part], solid[part]) for part in ("hit", "depth"))

@@ -220,7 +220,7 @@ def test_a_still_eye_sees_every_change():
         if tick == 30:
             edit(worlds, np.array([[23, 10, 26, things.TORCH]]))
         camera.draw(worlds, np.zeros(1, np.int64), frames)
-        reused += not camera._film["is_stale"].all()
+        reused += not camera._tiles["is_stale"].all()
         twin[:] = worlds
         assert np.array_equal(frames[0], frame_of(twin))
     assert reused > 40

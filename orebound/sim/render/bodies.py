@@ -5,12 +5,12 @@ import math
 from orebound.compiled import compiled, inlined
 from orebound.game import creatures, things
 from orebound.sim.render.atlas import Texels
-from orebound.sim.render.film import (
+from orebound.sim.render.framebuffer import (
     DEPTH_UNIT,
     ENTITY_HIT,
     TILE_HEIGHT,
     TILE_WIDTH,
-    Film,
+    Framebuffer,
     Tile,
     Vector,
     advanced,
@@ -47,7 +47,7 @@ _HURT, _FLAME, _FLASH = (1.0, 0.0, 0.0), (1.0, 0.55, 0.1), (1.0, 1.0, 1.0)
 
 
 @compiled
-def draw_bodies(world: World, view: View, texels: Texels, film: Film) -> None:
+def draw_bodies(world: World, view: View, texels: Texels, tiles: Framebuffer) -> None:
     for index in range(world.entity_count):
         entity = world.entities[index]
         away = (entity.x - view.x, entity.y - view.y, entity.z - view.z)
@@ -62,27 +62,27 @@ def draw_bodies(world: World, view: View, texels: Texels, film: Film) -> None:
         radius = math.sqrt((entity.height / 2) ** 2 + (1.4 * entity.width) ** 2)  # limbs stick out
         if dot(middle, middle) > (min(REACH, 64 * radius)) ** 2:
             continue
-        tiles = tiles_under(view, film, middle, radius)
+        span = tiles_under(view, tiles, middle, radius)
         nearest = int((dot(middle, triple(view.forward)) - radius) * DEPTH_UNIT)
-        _draw_body(world, view, texels, film, tiles, entity, feet, nearest)
+        _draw_body(world, view, texels, tiles, span, entity, feet, nearest)
 
 
 @compiled
-def tiles_under(view: View, film: Film, middle: Vector, radius: float) -> Span:
+def tiles_under(view: View, tiles: Framebuffer, middle: Vector, radius: float) -> Span:
     """The rows and the columns that a ball, placed from the eye, may cover. Ends are exclusive."""
     depth = dot(middle, triple(view.forward))
     if depth + radius < _NEAREST:
         return 0, 0, 0, 0
     lowest, highest = _extent(middle, radius, depth, triple(view.up))
     leftmost, rightmost = _extent(middle, radius, depth, triple(view.right))
-    top_edge = film[0, 0].upward[0] + view.pixel / 2
-    left_edge = film[0, 0].across[0] - view.pixel / 2
+    top_edge = tiles[0, 0].upward[0] + view.pixel / 2
+    left_edge = tiles[0, 0].across[0] - view.pixel / 2
     tall, wide = view.pixel * TILE_HEIGHT, view.pixel * TILE_WIDTH
     return (
         max(math.floor((top_edge - highest) / tall), 0),
-        min(math.ceil((top_edge - lowest) / tall), film.shape[0]),
+        min(math.ceil((top_edge - lowest) / tall), tiles.shape[0]),
         max(math.floor((leftmost - left_edge) / wide), 0),
-        min(math.ceil((rightmost - left_edge) / wide), film.shape[1]),
+        min(math.ceil((rightmost - left_edge) / wide), tiles.shape[1]),
     )
 
 
@@ -105,18 +105,18 @@ def _draw_body(
     world: World,
     view: View,
     texels: Texels,
-    film: Film,
-    tiles: Span,
+    tiles: Framebuffer,
+    span: Span,
     entity: Entity,
     feet: Vector,
     nearest: int,
 ) -> None:
-    top, bottom, left, right = tiles
+    top, bottom, left, right = span
     sine = cosine = 0.0
     light = floats(0), floats(0), floats(0)
     for row in range(top, bottom):
         for column in range(left, right):
-            tile = film[row, column]
+            tile = tiles[row, column]
             if any_lane(load(tile.solid.depth) > nearest):
                 if sine == cosine == 0:  # most entities are hidden, and never come to this
                     is_item = entity.kind == creatures.ITEM

@@ -8,13 +8,13 @@ from orebound.sim.render.atlas import Texels, all_texels
 from orebound.sim.render.bodies import draw_bodies
 from orebound.sim.render.debris import draw_debris
 from orebound.sim.render.faces import Faces, blank_faces, list_faces
-from orebound.sim.render.film import (
+from orebound.sim.render.framebuffer import (
     RAYS,
     TILE_HEIGHT,
     TILE_WIDTH,
-    Film,
+    Framebuffer,
     aligned_zeros,
-    blank_film,
+    blank_framebuffer,
 )
 from orebound.sim.render.lanes import store_rgb
 from orebound.sim.render.shade import shade_tile
@@ -39,8 +39,11 @@ class Camera:
 
     def __init__(self, height: int, width: int) -> None:
         self.height, self.width = height, width
-        self._film = blank_film(height, width)
-        self._rays, self._faces = aligned_zeros(self._film.shape[1], RAYS), blank_faces(self._film)
+        self._tiles = blank_framebuffer(height, width)
+        self._rays, self._faces = (
+            aligned_zeros(self._tiles.shape[1], RAYS),
+            blank_faces(self._tiles),
+        )
         self._views = np.zeros(1, VIEW)
         self._texels = all_texels()
 
@@ -48,7 +51,7 @@ class Camera:
         """Fills `out` [n, row, column, RGB] with the view in each world `indices[n]`."""
         if out.shape != (len(indices), self.height, self.width, 3) or not out.flags.c_contiguous:
             raise ValueError(f"{len(indices)} frames do not fit an array of shape {out.shape}")
-        _draw(worlds, indices, self._views, self._texels, self._film, self._rays, self._faces, out)
+        _draw(worlds, indices, self._views, self._texels, self._tiles, self._rays, self._faces, out)
 
 
 @kernel
@@ -57,7 +60,7 @@ def _draw(
     indices: NDArray[np.int64],
     views: np.ndarray,
     texels: Texels,
-    film: Film,
+    tiles: Framebuffer,
     rays: np.ndarray,
     faces: Faces,
     out: Bytes,
@@ -66,37 +69,37 @@ def _draw(
     for n in range(len(indices)):
         world = worlds[indices[n]]
         aim(view, world, out.shape[1])
-        since = stillness(world, view, film)
+        since = stillness(world, view, tiles)
         if since == STILL:
-            recall_hits(world, film)
+            recall_hits(world, tiles)
         else:
-            trace(world, view, film, rays)
+            trace(world, view, tiles, rays)
         if since == STOPPED:
-            keep_hits(world, film)
-        draw_bodies(world, view, texels, film)
-        draw_debris(world, view, texels, film)
-        recall_colours(world, view, film)
-        list_faces(world, view, film, faces)
-        _shade(view, texels, film, faces)
+            keep_hits(world, tiles)
+        draw_bodies(world, view, texels, tiles)
+        draw_debris(world, view, texels, tiles)
+        recall_colours(world, view, tiles)
+        list_faces(world, view, tiles, faces)
+        _shade(view, texels, tiles, faces)
         if since != MOVED:
-            keep_colours(world, film)
-        _develop(film, out[n])
+            keep_colours(world, tiles)
+        _develop(tiles, out[n])
 
 
 @compiled
-def _shade(view: View, texels: Texels, film: Film, faces: Faces) -> None:
-    for tile in film.flat:
+def _shade(view: View, texels: Texels, tiles: Framebuffer, faces: Faces) -> None:
+    for tile in tiles.flat:
         if tile.is_stale:
             shade_tile(view, texels, faces, tile)
 
 
 @compiled
-def _develop(film: Film, frame: Bytes) -> None:
+def _develop(tiles: Framebuffer, frame: Bytes) -> None:
     height, width = frame.shape[:2]
     for y in range(height):
-        tiles, lane = film[y // TILE_HEIGHT], y % TILE_HEIGHT * TILE_WIDTH
+        row, lane = tiles[y // TILE_HEIGHT], y % TILE_HEIGHT * TILE_WIDTH
         for column in range(width // TILE_WIDTH):
-            store_rgb(frame[y, column * TILE_WIDTH], tiles[column].colour[lane:])
+            store_rgb(frame[y, column * TILE_WIDTH], row[column].colour[lane:])
         for x in range(width - width % TILE_WIDTH, width):
-            colour, pixel = tiles[-1].colour[lane + x % TILE_WIDTH], frame[y, x]
+            colour, pixel = row[-1].colour[lane + x % TILE_WIDTH], frame[y, x]
             pixel[0], pixel[1], pixel[2] = colour, colour >> 8, colour >> 16

@@ -8,8 +8,8 @@ from orebound.compiled import compiled, inlined
 from orebound.game import things
 from orebound.sim.render.atlas import SIDE, TEXTURE_OF, Texels
 from orebound.sim.render.bodies import paint, tiles_under
-from orebound.sim.render.film import (
-    Film,
+from orebound.sim.render.framebuffer import (
+    Framebuffer,
     Tile,
     Vector,
     advanced,
@@ -45,19 +45,19 @@ _RADII = _random.uniform(0.05, 0.1, len(_STARTS))
 
 
 @compiled
-def draw_debris(world: World, view: View, texels: Texels, film: Film) -> None:
+def draw_debris(world: World, view: View, texels: Texels, tiles: Framebuffer) -> None:
     debris, digging = world.debris, world.digging
     age = world.tick - debris.tick
     if debris.block != things.AIR and age < _LONGEST_LIFE:
-        _draw_chips(world, view, texels, film, (debris.x, debris.y, debris.z), debris.block, age)
+        _draw_chips(world, view, texels, tiles, (debris.x, debris.y, debris.z), debris.block, age)
     if digging.progress > 0:
         cell = digging.x, digging.y, digging.z
-        _draw_chips(world, view, texels, film, cell, block_at(world, *cell), _STILL_WHOLE)
+        _draw_chips(world, view, texels, tiles, cell, block_at(world, *cell), _STILL_WHOLE)
 
 
 @compiled
 def _draw_chips(
-    world: World, view: View, texels: Texels, film: Film, cell: Cell, block: int, age: int
+    world: World, view: View, texels: Texels, tiles: Framebuffer, cell: Cell, block: int, age: int
 ) -> None:
     """A broken block bursts. One that is being dug sheds a small chip each tick."""
     x, y, z = cell
@@ -76,10 +76,10 @@ def _draw_chips(
             floor = 1.0 if start[1] > 1 else 0.0
             floor = floor + radius if floored or floor else -math.inf
             middle = advanced(corner, _flight(start, velocity, own_age, floor), 1.0)
-            top, bottom, left, right = tiles_under(view, film, middle, radius)
+            top, bottom, left, right = tiles_under(view, tiles, middle, radius)
             for row in range(top, bottom):
                 for column in range(left, right):
-                    tile = film[row, column]
+                    tile = tiles[row, column]
                     _draw_chip(view, texels, tile, chip, middle, radius, texture, light)
 
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from orebound.compiled import compiled, inlined
 from orebound.game import things
-from orebound.sim.render.film import (
+from orebound.sim.render.framebuffer import (
     ADDRESS_BITS,
     AXIS_BITS,
     FACE_BITS,
     FLAT,
     TILE_WIDTH,
     WATER_HIT,
-    Film,
+    Framebuffer,
     Layer,
     Tile,
     on_axis,
@@ -58,14 +58,14 @@ _UP_TO = ((2 << _SNAKE) - 2).astype(np.int32)  # the bits of the lanes since the
 _IS_FIRST = -(_LANE == 0).astype(np.int32)
 
 
-def blank_faces(film: Film) -> Faces:
-    return np.zeros((CORNERS + 4, (2 * film.size + 1) * LANES), np.int32)
+def blank_faces(tiles: Framebuffer) -> Faces:
+    return np.zeros((CORNERS + 4, (2 * tiles.size + 1) * LANES), np.int32)
 
 
 @compiled
-def list_faces(world: World, view: View, film: Film, faces: Faces) -> None:
+def list_faces(world: World, view: View, tiles: Framebuffer, faces: Faces) -> None:
     count = 0
-    for tile in film.flat:
+    for tile in tiles.flat:
         if tile.is_stale:
             count = _add_runs(view, tile, tile.solid, faces, count)
             count = _add_runs(view, tile, tile.water, faces, count)

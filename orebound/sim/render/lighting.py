@@ -1,7 +1,7 @@
 """The game's smooth lighting, and its map from light levels to a colour."""
 
 from orebound.compiled import inlined
-from orebound.sim.render.film import FACE_X, FACE_Y, FACE_Z, Vector, on_axis, scaled
+from orebound.sim.render.framebuffer import FACE_X, FACE_Y, FACE_Z, Vector, on_axis, scaled
 from orebound.sim.render.lanes import (
     Floats,
     Ints,

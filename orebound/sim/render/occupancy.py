@@ -9,7 +9,7 @@ gives each ray its columns.
 import numpy as np
 
 from orebound.compiled import compiled, inlined
-from orebound.sim.render.film import FACE_X, FACE_Y, FACE_Z, TILE_WIDTH, Rays
+from orebound.sim.render.framebuffer import FACE_X, FACE_Y, FACE_Z, TILE_WIDTH, Rays
 from orebound.sim.render.lanes import (
     LANES,
     Floats,

@@ -4,7 +4,7 @@ from orebound.compiled import inlined
 from orebound.game import things
 from orebound.sim.render.atlas import Texels
 from orebound.sim.render.faces import BLOCK, CORNERS, TEXTURE, UNSEEN, Faces, shows, trait_of
-from orebound.sim.render.film import (
+from orebound.sim.render.framebuffer import (
     ADDRESS_BITS,
     AXIS_BITS,
     FACE_BITS,

@@ -5,7 +5,7 @@ import numpy as np
 from orebound.compiled import inlined
 from orebound.game import things
 from orebound.sim.render.atlas import OUTLINES
-from orebound.sim.render.film import (
+from orebound.sim.render.framebuffer import (
     FACE_X,
     FACE_Y,
     FACE_Z,

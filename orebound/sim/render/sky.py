@@ -1,7 +1,7 @@
 """Sky, sun, moon, clouds and fog."""
 
 from orebound.compiled import inlined
-from orebound.sim.render.film import Vector, advanced, blend, triple
+from orebound.sim.render.framebuffer import Vector, advanced, blend, triple
 from orebound.sim.render.lanes import (
     Floats,
     absolute,

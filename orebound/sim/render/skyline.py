@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from orebound.compiled import compiled, inlined
-from orebound.sim.render.film import Vector
+from orebound.sim.render.framebuffer import Vector
 from orebound.sim.render.lanes import (
     Floats,
     absolute,

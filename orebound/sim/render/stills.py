@@ -3,7 +3,7 @@
 import numpy as np
 
 from orebound.compiled import compiled, inlined
-from orebound.sim.render.film import ADDRESS_BITS, Film, Layer, Tile, triple
+from orebound.sim.render.framebuffer import ADDRESS_BITS, Framebuffer, Layer, Tile, triple
 from orebound.sim.render.lanes import LANES, any_lane, load, store
 from orebound.sim.render.view import View
 from orebound.sim.world.state import World
@@ -15,40 +15,40 @@ _CHANGING = -1  # in place of a stamp: the tile shows sky or an entity
 
 
 @compiled
-def stillness(world: World, view: View, film: Film) -> int:
+def stillness(world: World, view: View, tiles: Framebuffer) -> int:
     still = world.land.still
     place = (view.x, view.y, view.z, view.medium)
-    sight = (world.land.revision, film.shape[0], film.shape[1], int(film[0, 0].across[0] * 1e6))
+    sight = (world.land.revision, tiles.shape[0], tiles.shape[1], int(tiles[0, 0].across[0] * 1e6))
     eye = triple(view.eye) + triple(view.forward) + triple(view.right) + triple(view.up)
     same = _kept(still.place, place) & _kept(still.sight, sight)
-    same &= _kept(still.eye, (*eye, view.pixel)) & (film.size * LANES <= STILL_PIXELS)
+    same &= _kept(still.eye, (*eye, view.pixel)) & (tiles.size * LANES <= STILL_PIXELS)
     still.frames = min(still.frames + 1, STILL) if same else MOVED
     return still.frames
 
 
 @compiled
-def keep_hits(world: World, film: Film) -> None:
+def keep_hits(world: World, tiles: Framebuffer) -> None:
     still = world.land.still
-    for n, tile in enumerate(film.flat):
+    for n, tile in enumerate(tiles.flat):
         _keep(tile.solid, still.pixels, _SOLID, n)
         _keep(tile.water, still.pixels, _WATER, n)
         still.stamps[n] = _CHANGING
 
 
 @compiled
-def recall_hits(world: World, film: Film) -> None:
-    for n, tile in enumerate(film.flat):
+def recall_hits(world: World, tiles: Framebuffer) -> None:
+    for n, tile in enumerate(tiles.flat):
         _recall(tile.solid, world.land.still.pixels, _SOLID, n)
         _recall(tile.water, world.land.still.pixels, _WATER, n)
 
 
 @compiled
-def recall_colours(world: World, view: View, film: Film) -> None:
+def recall_colours(world: World, view: View, tiles: Framebuffer) -> None:
     """Marks the tiles that must be shaded anew."""
     still = world.land.still
     looks = (view.sunshine, view.gamma, *triple(view.fog), *triple(view.cast))
     same = _kept(still.looks, looks) & (still.frames != MOVED)
-    for n, tile in enumerate(film.flat):
+    for n, tile in enumerate(tiles.flat):
         tile.is_stale = True
         if still.frames != MOVED:
             stamp = _stamp(view, tile)
@@ -58,8 +58,8 @@ def recall_colours(world: World, view: View, film: Film) -> None:
 
 
 @compiled
-def keep_colours(world: World, film: Film) -> None:
-    for n, tile in enumerate(film.flat):
+def keep_colours(world: World, tiles: Framebuffer) -> None:
+    for n, tile in enumerate(tiles.flat):
         store(world.land.still.pixels[_COLOUR, n * LANES :], load(tile.colour))
 
 

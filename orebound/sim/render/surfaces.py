@@ -13,7 +13,7 @@ from orebound.sim.render.atlas import (
     TOP,
     Texels,
 )
-from orebound.sim.render.film import (
+from orebound.sim.render.framebuffer import (
     FACE_X,
     FACE_Y,
     Vector,

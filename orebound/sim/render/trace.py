@@ -5,7 +5,7 @@ import numpy as np
 from orebound.compiled import compiled, inlined
 from orebound.game import things
 from orebound.game.constants import HEIGHT
-from orebound.sim.render.film import (
+from orebound.sim.render.framebuffer import (
     BLOCK_HIT,
     DEPTH_UNIT,
     FACE_BITS,
@@ -14,7 +14,7 @@ from orebound.sim.render.film import (
     FACE_Z,
     FLAT,
     WATER_HIT,
-    Film,
+    Framebuffer,
     Rays,
     Tile,
     Vector,
@@ -54,18 +54,18 @@ _NEVER = 4.0 * VIEW_DISTANCE  # far enough, and twice this depth still fits an i
 
 
 @compiled
-def trace(world: World, view: View, film: Film, row_of_rays: np.ndarray) -> None:
+def trace(world: World, view: View, tiles: Framebuffer, row_of_rays: np.ndarray) -> None:
     """Rays are set up a row of tiles at a time, which hides how long their divisions take."""
     update_map(world, view)
-    for row in range(film.shape[0]):
-        for column in range(film.shape[1]):
-            _set_up(view, film[row, column], row_of_rays[column])
-        for column in range(film.shape[1]):
+    for row in range(tiles.shape[0]):
+        for column in range(tiles.shape[1]):
+            _set_up(view, tiles[row, column], row_of_rays[column])
+        for column in range(tiles.shape[1]):
             store(row_of_rays[column].depth, first_matter(world, view, row_of_rays[column]))
-        for column in range(film.shape[1]):
+        for column in range(tiles.shape[1]):
             _advance(view, row_of_rays[column])
-        for column in range(film.shape[1]):
-            _trace_tile(world, view, film[row, column], row_of_rays[column])
+        for column in range(tiles.shape[1]):
+            _trace_tile(world, view, tiles[row, column], row_of_rays[column])
 
 
 @inlined

@@ -9,7 +9,7 @@ from orebound.compiled import compiled, inlined
 from orebound.game import things
 from orebound.game.constants import FIELD_OF_VIEW
 from orebound.sim.render.atlas import VARIANTS
-from orebound.sim.render.film import Tile, Vector, advanced, blend, scaled, times, triple
+from orebound.sim.render.framebuffer import Tile, Vector, advanced, blend, scaled, times, triple
 from orebound.sim.render.lanes import Floats, Ints, absolute, load, where
 from orebound.sim.render.skyline import SECTORS, STEEPNESSES, measure_skyline
 from orebound.sim.render.textures import CLOUDS, CRACK_STAGES

@@ -74,7 +74,7 @@ def outshines(source: int, cell: int) -> bool:
 def settle_light(world: World) -> None:
     """Brings light up to date with every `set_block` since the last call.
 
-    If the pool runs low it leaves the rest for `Land.load_missing`.
+    If the pool runs low it leaves the rest for `ChunkManager.load_missing`.
     """
     queue = world.land.light_queue
     while (queue.count or queue.overflowed) and has_room(world, 1):

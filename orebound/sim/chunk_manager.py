@@ -12,19 +12,12 @@ from numpy.typing import NDArray
 from orebound.errors import OreboundError
 from orebound.game.constants import HEIGHT, WORLD_BORDER
 from orebound.sim.rules.start import populate
-from orebound.sim.saved_land import SavedLand, stacked, unstacked
+from orebound.sim.saved_chunks import SavedChunks, stacked, unstacked
 from orebound.sim.terrain.choice import EmptyTerrain
 from orebound.sim.terrain.source import Chunks, Terrain
 from orebound.sim.world.boxes import build_in_void, paint_boxes
 from orebound.sim.world.cells import BLOCK_OF, CODE_BITS, CODE_OF, SHADOW_SHIFT, slot_of
-from orebound.sim.world.chunks import (
-    DONE,
-    Blocks,
-    Ints,
-    evict,
-    install_chunks,
-    pages_below,
-)
+from orebound.sim.world.chunks import DONE, Blocks, Ints, evict, install_chunks, pages_below
 from orebound.sim.world.horizon import (
     LIGHT_DISTANCE,
     LOOK_AHEAD,
@@ -48,13 +41,13 @@ class _Records(mmap.mmap):
     pools: dict[int, np.ndarray]  # the records point into them, so they live as long
 
 
-def make_worlds(count: int, terrain: Terrain) -> tuple[np.ndarray, list["Land"]]:
+def make_worlds(count: int, terrain: Terrain) -> tuple[np.ndarray, list["ChunkManager"]]:
     each = WORLD.itemsize + USUAL_PAGES * _PAGE_BYTES
     try:
         _mapped(count * each)  # the system would grant them one by one, and then kill the process
         memory = _Records(-1, count * WORLD.itemsize, access=mmap.ACCESS_COPY)
         worlds, memory.pools = np.frombuffer(memory, WORLD), {}
-        return worlds, [Land(worlds, index, terrain, memory.pools) for index in range(count)]
+        return worlds, [ChunkManager(worlds, n, terrain, memory.pools) for n in range(count)]
     except (OSError, OverflowError) as error:
         raise OreboundError(
             f"{count:,} worlds need {count * each / 1e9:,.1f} GB of memory, which this machine"
@@ -62,7 +55,7 @@ def make_worlds(count: int, terrain: Terrain) -> tuple[np.ndarray, list["Land"]]
         ) from None
 
 
-class Land:
+class ChunkManager:
     def __init__(self, worlds: np.ndarray, index: int, terrain: Terrain, pools: dict) -> None:
         self._worlds, self._index, self._terrain = worlds, index, terrain
         self._land = worlds["land"][index]
@@ -117,9 +110,8 @@ class Land:
         for cx, cz in product(*box.chunks()):
             blocks = self._chunk(cx, cz)
             ys, zs, xs = part = _part_in_chunk(box, cx, cz, len(blocks))
-            found[_moved(xs, cx * 16 - x0), _moved(ys, -y0), _moved(zs, cz * 16 - z0)] = blocks[
-                part
-            ].transpose(2, 0, 1)
+            within = _moved(xs, cx * 16 - x0), _moved(ys, -y0), _moved(zs, cz * 16 - z0)
+            found[within] = blocks[part].transpose(2, 0, 1)
         return found
 
     def save(self) -> dict[str, np.ndarray]:
@@ -128,7 +120,7 @@ class Land:
         cells = stacked([self._layers(slot) for slot in np.flatnonzero(resident).tolist()])
         shelved = {place: self._unshelved(place) for place in self._shelved}
         rows = [(*place, len(blocks)) for place, blocks in shelved.items()]
-        return SavedLand(
+        return SavedChunks(
             self._boxes,
             table[resident],
             self._land["biomes"][resident],
@@ -139,7 +131,7 @@ class Land:
             stacked(list(shelved.values())),
         )._asdict()
 
-    def load(self, saved: SavedLand) -> None:
+    def load(self, saved: SavedChunks) -> None:
         """Once the rest of the world is restored."""
         self._seed, self._boxes = int(self._worlds["seed"][self._index]), saved.boxes
         self._land["centre_x"] = 2**62  # so that the next tick looks for missing chunks
@@ -196,9 +188,8 @@ class Land:
         if lacking > 0:
             gaps = np.zeros(len(self._slots), np.int64)
             measure_gaps(self._worlds, self._index, gaps)
-            order = np.argsort(-gaps)[
-                : np.count_nonzero(gaps >= (LIGHT_DISTANCE + LOOK_AHEAD) ** 2)
-            ]
+            far = np.count_nonzero(gaps >= (LIGHT_DISTANCE + LOOK_AHEAD) ** 2)
+            order = np.argsort(-gaps)[:far]
             freed = np.count_nonzero(self._pages[order], axis=1).cumsum()
             self._evict(order[: np.searchsorted(freed, lacking) + 1])
 

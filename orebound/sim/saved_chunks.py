@@ -13,7 +13,7 @@ from orebound.sim.world.cells import slot_of
 _FAR = 2**30
 
 
-class SavedLand(NamedTuple):
+class SavedChunks(NamedTuple):
     boxes: np.ndarray
     chunks: np.ndarray  # [n, (cx, cz, top, edited)]
     biomes: np.ndarray
@@ -24,9 +24,9 @@ class SavedLand(NamedTuple):
     shelved_blocks: np.ndarray
 
 
-def checked_land(arrays: Mapping[str, np.ndarray]) -> SavedLand:
+def checked_chunks(arrays: Mapping[str, np.ndarray]) -> SavedChunks:
     """Raises ValueError for arrays that would send a kernel out of bounds."""
-    saved = SavedLand(*(arrays[name] for name in SavedLand._fields))
+    saved = SavedChunks(*(arrays[name] for name in SavedChunks._fields))
     layers, shelved = saved.chunks[:, 2].sum(), saved.shelved_chunks[:, 2].sum()
     last, least, most = len(THINGS) - 1, [-_FAR, -_FAR, 0], [_FAR, _FAR, HEIGHT]
     corners = [0, *[-_FAR, 0, -_FAR] * 2], [last, *[_FAR, HEIGHT - 1, _FAR] * 2]

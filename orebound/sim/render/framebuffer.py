@@ -12,7 +12,7 @@ from orebound.sim.render.lanes import LANES, Floats, Ints, ints, load, minimum, 
 Tile = Any
 Layer = Any
 Rays = Any
-Film = Any
+Framebuffer = Any
 Vector = tuple[Floats, Floats, Floats]  # also a colour, from 0 to 1
 
 TILE_HEIGHT, TILE_WIDTH = 2, LANES // 2
@@ -59,13 +59,13 @@ def aligned_zeros(count: int, dtype: np.dtype) -> np.ndarray:
     return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
 
 
-def blank_film(height: int, width: int) -> Film:
+def blank_framebuffer(height: int, width: int) -> Framebuffer:
     rows, columns = -(-height // TILE_HEIGHT), -(-width // TILE_WIDTH)
-    film = aligned_zeros(rows * columns, TILE).reshape(rows, columns)
+    tiles = aligned_zeros(rows * columns, TILE).reshape(rows, columns)
     row, column, lane = np.indices((rows, columns, LANES))
-    film["across"] = (2 * (column * TILE_WIDTH + lane % TILE_WIDTH) + 1 - width) / height
-    film["upward"] = (height - 1 - 2 * (row * TILE_HEIGHT + lane // TILE_WIDTH)) / height
-    return film
+    tiles["across"] = (2 * (column * TILE_WIDTH + lane % TILE_WIDTH) + 1 - width) / height
+    tiles["upward"] = (height - 1 - 2 * (row * TILE_HEIGHT + lane // TILE_WIDTH)) / height
+    return tiles
 
 
 @inlined

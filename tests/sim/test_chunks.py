@@ -7,7 +7,7 @@ from sandbox import Sandbox, block
 from orebound.errors import OreboundError
 from orebound.game import things
 from orebound.macro import macro
-from orebound.sim import land
+from orebound.sim import chunk_manager
 from orebound.sim.backend import Simulator
 from orebound.sim.terrain.choice import EmptyTerrain
 from orebound.sim.world.cells import BLOCK_OF, CODE_BITS
@@ -41,7 +41,7 @@ def test_a_long_walk_takes_little_more_memory_and_goes_as_with_any_amount(monkey
     seen, evicted, taken = there_and_back()
     assert evicted > 50
     assert taken < 5.5e6
-    monkeypatch.setattr(land, "USUAL_PAGES", 4000)
+    monkeypatch.setattr(chunk_manager, "USUAL_PAGES", 4000)
     assert there_and_back()[:2] == (seen, 0)
 
 
@@ -62,7 +62,7 @@ def test_light_waits_for_pages_rather_than_go_wrong(monkeypatch):
 
     scene = {"inventory": {"torch": 1}, "pitch": 89, "time": 18000}
     roomy, _ = frame()
-    monkeypatch.setattr(land, "USUAL_PAGES", 36)
+    monkeypatch.setattr(chunk_manager, "USUAL_PAGES", 36)
     tight, taken = frame()
     assert taken < 2e6
     assert roomy.max() > 100
@@ -71,14 +71,16 @@ def test_light_waits_for_pages_rather_than_go_wrong(monkeypatch):
 
 def test_every_block_comes_back_as_it_was_given_and_there_is_room_for_more():
     game = Sandbox()
-    game.sim.lands[0].begin(0, [(thing, 0, y, 0, 0, y, 0) for y, thing in enumerate(BLOCK_OF)])
-    found = game.sim.lands[0].blocks((0, 0, 0), (0, len(BLOCK_OF) - 1, 0))
+    game.sim.chunk_managers[0].begin(
+        0, [(thing, 0, y, 0, 0, y, 0) for y, thing in enumerate(BLOCK_OF)]
+    )
+    found = game.sim.chunk_managers[0].blocks((0, 0, 0), (0, len(BLOCK_OF) - 1, 0))
     assert found.ravel().tolist() == BLOCK_OF.tolist()
     assert set(BLOCK_OF[1:]) == set(np.flatnonzero(things.SHAPE != things.NOTHING))
     assert len(BLOCK_OF) + 100 <= CODE_BITS
 
 
 def test_a_thousand_worlds_fit_and_far_too_many_are_refused():
-    assert len(land.make_worlds(1024, EmptyTerrain())[1]) == 1024
+    assert len(chunk_manager.make_worlds(1024, EmptyTerrain())[1]) == 1024
     with pytest.raises(OreboundError, match="ask for fewer"):
-        land.make_worlds(10**9, EmptyTerrain())
+        chunk_manager.make_worlds(10**9, EmptyTerrain())
