@@ -6,6 +6,7 @@ import platform
 import llvmlite.binding
 import tyro
 
+from benchmarks.speed.clients import clients
 from benchmarks.speed.cores import commands, cores, training
 from benchmarks.speed.costs import memory, startup
 from benchmarks.speed.envs import batches, interfaces
@@ -17,7 +18,18 @@ def main(settings: Settings) -> None:
     processor = f"{platform.machine()} {llvmlite.binding.get_host_cpu_name()}"
     system = f"{platform.system()}, Python {platform.python_version()}"
     print(f"{processor}, {os.cpu_count()} cores, {system}")
-    for section in (steps, cores, commands, training, batches, interfaces, scenes, memory, startup):
+    for section in (
+        steps,
+        cores,
+        commands,
+        training,
+        batches,
+        interfaces,
+        clients,
+        scenes,
+        memory,
+        startup,
+    ):
         if section.__name__ in settings.sections:
             rows = section(settings)
             header = next(rows)

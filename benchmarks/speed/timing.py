@@ -12,7 +12,16 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 Section = Literal[
-    "steps", "cores", "commands", "training", "batches", "interfaces", "scenes", "memory", "startup"
+    "steps",
+    "cores",
+    "commands",
+    "training",
+    "batches",
+    "interfaces",
+    "clients",
+    "scenes",
+    "memory",
+    "startup",
 ]
 Rows = Iterator[tuple[str, ...]]
 Workload = Callable[[int], Callable[[], int]]  # from a seed, untimed, to a job that counts its work

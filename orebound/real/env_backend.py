@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
 from typing import Any, NoReturn
 
 import numpy as np
@@ -40,7 +41,9 @@ class EnvBackend(Backend):
 
     def run(self, worlds: Indices, macros: Macros) -> Outcome:
         numbers, (ticks, lengths) = self.checked(worlds), self._keyboard.joined(macros)
-        parts = np.split(ticks, np.cumsum(lengths))[:-1]
+        if len(lengths) != len(numbers):
+            raise OreboundError(f"{len(numbers)} worlds need as many macros, not {len(lengths)}")
+        parts = [ticks[end - length : end] for length, end in zip(lengths, accumulate(lengths))]
         playing = [self._playing[world] for world in numbers]
         return self._outcome(numbers, self._each(EnvEpisode.play, playing, parts))
 

@@ -1,7 +1,8 @@
 """One episode on an env with MineRL's API, played and scored as a task asks."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any, Protocol
 
 import numpy as np
@@ -56,12 +57,12 @@ class EnvEpisode:
         """The reward and the ticks played. A tick that faulted counts for neither."""
         episode, progress = self._episode, self._episode.progress
         start = progress["ticks"]
-        for tick in macro:
+        for action in _actions(macro, self._task):
             if progress["stopped"]:
                 break
             if self._task.judged_from_raw:
                 self.command(episode.take_orders())
-            self._step(to_action(tick, self._task.vocabulary.commands))
+            self._step(action)
             if episode.rules["each_tick"]:
                 self._judge_raw()
         self._judge_raw()
@@ -146,6 +147,13 @@ class EnvEpisode:
             return True, price
         unpaid = count * price - self._env_total
         return (True, unpaid) if unpaid <= LARGEST_PICKUP * price else (False, 0)
+
+
+def _actions(macro: Macro, task: Task) -> Iterator[dict[str, Any]]:
+    """A held action is spelled out once. Each tick gets a copy, which the env may change."""
+    for row, ticks in groupby(macro.tolist()):
+        action = to_action(np.array(row, np.float32), task.vocabulary.commands)
+        yield from (action | {"camera": action["camera"].copy()} for _ in ticks)
 
 
 def env_pays(task: Task, env_task: Task) -> bool:
