@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from orebound.compiled import compiled, kernel
 from orebound.data_processing.teachers.sight import NEVER, describe, look_along
 from orebound.game import creatures, things
-from orebound.sim.rules.aim import BLOCK_REACH, eye_of, first_block, gaze
+from orebound.game.constants import BLOCK_REACH
+from orebound.sim.rules.aim import eye_of, first_block, gaze
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import World
 from orebound.wrappers.diamond.pointing import CELLS, HEADINGS, cell_turns, heading_turns

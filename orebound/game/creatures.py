@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from orebound.game.constants import FULL_HEALTH
+
 
 class Creature(NamedTuple):
     name: str
@@ -25,7 +27,7 @@ def _add(name: str, width: float, height: float, **traits: float) -> int:
 
 
 NOBODY = _add("nobody", 0, 0)
-PLAYER = _add("player", 0.6, 1.8, health=20, speed=0.1)
+PLAYER = _add("player", 0.6, 1.8, health=FULL_HEALTH, speed=0.1)
 ITEM = _add("item", 0.25, 0.25)
 FALLING_BLOCK = _add("falling_block", 0.98, 0.98)
 ARROW = _add("arrow", 0.5, 0.5)
@@ -44,3 +46,4 @@ WIDTH, HEIGHT, HEALTH, SPEED, DAMAGE, ARMOUR, SIGHT = np.array(
 ).T.copy()
 IS_MOB = (HEALTH > 0) & (np.arange(len(CREATURES)) != PLAYER)
 IS_HOSTILE = SIGHT > 0
+IS_UNDEAD = np.isin(np.arange(len(CREATURES)), (ZOMBIE, SKELETON))  # they burn by day, and sink

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -55,16 +55,11 @@ class Vocabulary:
         """What the hand can show."""
         return *dict.fromkeys(("none", "air", *self.commands.get("equip", ()))), "other"
 
-    @property
+    @cached_property
     def durabilities(self) -> np.ndarray:
         """Of each of those."""
-        return _durabilities(self.held)
+        return things.DURABILITY[[things.BY_NAME.get(name, things.AIR) for name in self.held]]
 
     @cached_property
     def index(self) -> dict[str, int]:
         return {name: index for index, name in enumerate(self.items)}
-
-
-@cache
-def _durabilities(names: tuple[str, ...]) -> np.ndarray:
-    return things.DURABILITY[[things.BY_NAME.get(name, things.AIR) for name in names]]

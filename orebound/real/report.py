@@ -61,7 +61,9 @@ def read_report(report: Mapping[str, Any], grid: Grid) -> RawObservation:
     if GRID in report:
         blocks.flat[:] = [_thing(name) for name in report[GRID]]
     rows = np.array(items, np.float64).reshape(-1, len(Entity._fields))
-    return RawObservation(stats, _ray(report.get("LineOfSight")), mobs, rows, blocks, inventory)
+    return RawObservation(
+        stats, _read_ray(report.get("LineOfSight")), mobs, rows, blocks, inventory
+    )
 
 
 def stacks(names: Any, counts: np.ndarray) -> list[dict[str, Any]]:
@@ -77,7 +79,7 @@ def _thing(name: str) -> int:
     return things.BY_NAME.get(name, things.STONE)
 
 
-def _ray(seen: Mapping[str, Any] | None) -> Ray:
+def _read_ray(seen: Mapping[str, Any] | None) -> Ray:
     if not seen or (seen["hitType"] == "entity" and seen["type"] not in MOB_KINDS):
         return Ray()
     hit = next(hit for hit, name in _HIT_TYPES.items() if name == seen["hitType"])

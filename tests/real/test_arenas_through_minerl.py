@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import orebound  # noqa: F401
+from orebound.backends import open_backend
 from orebound.errors import OreboundError
 from orebound.game.vocabulary import BLOCKS, ITEMS, MOBS
 from orebound.macro import macro
@@ -150,3 +151,24 @@ def test_drawn_and_summoned_skeletons_are_given_bows(minerl, serve):
             backend.command(0, [commands.Summon(mob, -3, 2, 3) for mob in mobs])
             assert backend.run([0], [macro()]).ticks[0] == 1
     assert [lines[-1].endswith("mainhand bow") for lines in heard] == [True, False, True]
+
+
+def test_a_void_at_the_keyboard_is_judged_as_on_the_simulator(minerl, serve):
+    serve()
+    yard = {
+        "name": "yard",
+        "blocks": {"floor": {"block": "stone", "from": [-2, 0, -2], "to": [2, 0, 6]}},
+        "items": {"gift": {"item": "apple", "from": [0, 1, 4], "to": [0, 1, 4]}},
+        "actions": {"keyboard": True},
+        "observations": {"frame": [8, 8]},
+        "rewards": {"step": -1, "win": 100, "possess": {"apple": 5}},
+        "endings": {"ticks": 60, "possess": {"apple": 1}},
+    }
+    outcomes = []
+    for name in ("minerl", "sim"):
+        with closing(open_backend(load_task(yard), 1, name)) as backend:
+            backend.reset([0], [0])
+            outcomes.append([each.tolist() for each in backend.run([0], [macro(60, forward=1)])])
+    assert outcomes[0] == outcomes[1]
+    [reward], [ticks], _, [won], *_ = outcomes[0]
+    assert (won, reward) == (True, 105 - ticks)

@@ -1,7 +1,7 @@
 from contextlib import closing
 
 from orebound.backends import open_backend
-from orebound.macro import macro
+from orebound.macro import chain, macro
 from orebound.tasks.files import load_task
 from orebound.wrappers.runner import Runner
 
@@ -23,3 +23,12 @@ def test_another_reward_is_no_milestone():
     with closing(open_backend(load_task(YARD), 1, "sim")) as backend:
         [result] = Runner(backend, wait, [0]).play()
     assert (result.reward, result.milestones) == (35, {"apple": True, "diamond": False})
+
+
+def test_granite_pays_as_the_stone_that_it_shows_as():
+    task = load_task("Sandbox", {"rewards.possess": {"stone": 7}})
+    pit = {"boxes": [("granite", -1, 0, -1, 1, 1, 1)], "position": (0.5, 2, 0.5), "pitch": 90}
+    with closing(open_backend(task, 1, "sim")) as backend:
+        backend.reset_with([0], [0], [pit | {"inventory": {"iron_pickaxe": 1}}])
+        outcome = backend.run([0], [chain(macro(5), macro(12, attack=1), macro(25))])
+    assert outcome.reward[0] == 7

@@ -1,12 +1,15 @@
 """`orebound doctor`"""
 
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 import tyro
 
 from orebound.errors import OreboundError
+from orebound.real.checks import Check, DiffersError, checks_for
+from orebound.real.choice import ENV_IDS
+from orebound.real.settings import read_settings
+from orebound.tasks.files import load_task
 
 
 def doctor(frame: Path = Path("doctor.png")) -> None:
@@ -17,8 +20,6 @@ def doctor(frame: Path = Path("doctor.png")) -> None:
     Args:
         frame: Where to save the frame, as PNG.
     """
-    from orebound.real.checks import checks_for
-    from orebound.real.settings import read_settings
 
     failed = [name for name, check in checks_for(read_settings()).items() if not _run(name, check)]
     if failed:
@@ -27,8 +28,7 @@ def doctor(frame: Path = Path("doctor.png")) -> None:
         raise OreboundError("no frame was saved; MINERL_DEBUG_LOG=1 shows Minecraft's log")
 
 
-def _run(name: str, check: Callable[[], str]) -> bool:
-    from orebound.real.checks import DiffersError
+def _run(name: str, check: Check) -> bool:
 
     try:
         verdict, detail = "ok", check()
@@ -43,9 +43,6 @@ def _save_frame(path: Path) -> str:
 
     from orebound.agents.storage import write_atomically
     from orebound.real.backend import MineRLBackend
-    from orebound.real.choice import ENV_IDS
-    from orebound.real.settings import read_settings
-    from orebound.tasks.files import load_task
 
     env_id = read_settings().only_env
     task = load_task(env_id if env_id in ENV_IDS else "diamond")

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 
 from orebound.game import things
+from orebound.game.constants import PAUSE_AFTER_BREAK, TICKS_PER_HARDNESS
 
-PAUSE = 5  # the game's, after a block breaks
 PICKAXES = ("air", "wooden_pickaxe", "stone_pickaxe", "iron_pickaxe")  # by tier
 
 
@@ -13,7 +13,7 @@ def dig_ticks(block: str, tool: str) -> int:
     """To break a block that this tool can harvest, the pause after the last one included."""
     target, held = things.THINGS[things.BY_NAME[block]], things.THINGS[things.BY_NAME[tool]]
     speed = held.dig_speed if held.tool == target.tool else 1
-    return PAUSE + math.floor(30 * target.hardness / speed) + 1
+    return PAUSE_AFTER_BREAK + math.floor(TICKS_PER_HARDNESS * target.hardness / speed) + 1
 
 
 def best_pickaxe(count: Callable[[str], int]) -> str:

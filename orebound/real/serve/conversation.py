@@ -10,6 +10,7 @@ from typing import Any
 
 from orebound.backend import SEEDS, Outcome
 from orebound.errors import OreboundError
+from orebound.game.constants import SEA_LEVEL
 from orebound.game.things import BY_NAME, DURABILITY
 from orebound.real.report import stacks, write_report
 from orebound.real.serve import wire
@@ -31,7 +32,7 @@ _FIXED_STATS = {
     **dict.fromkeys(("score", "xp", "biome_id", "is_raining"), 0),
     **dict.fromkeys(("biome_rainfall", "biome_temperature"), 0.5),
     **{"saturation": 5.0, "sun_brightness": 0.94, "sky_light_level": 0.71},
-    **{"light_level": 15, "can_see_sky": 1, "sea_level": 63},
+    **{"light_level": 15, "can_see_sky": 1, "sea_level": SEA_LEVEL + 1},
 }
 
 

@@ -7,12 +7,10 @@ import numpy as np
 
 from orebound.compiled import compiled
 from orebound.game import creatures, things
+from orebound.game.constants import BLOCK_REACH, MOB_REACH
 from orebound.sim.rules.boxes import Vector, X, Y, Z, box_of, ray_entry
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import Entity, World
-
-BLOCK_REACH = 4.5
-MOB_REACH = 3.0
 
 # The part of its cell that each shape offers the crosshair: its inset from the sides, its height.
 _OUTLINES = {things.CUBE: (0, 1), things.PLANT: (0.1, 0.8), things.POST: (0.4, 0.6)}
@@ -32,6 +30,11 @@ class Hit(NamedTuple):
 @compiled
 def eye_of(world: World) -> Vector:
     return world.player.x, world.player.y + world.controls.eye_height, world.player.z
+
+
+@compiled
+def block_around(world: World, x: float, y: float, z: float) -> int:
+    return block_at(world, math.floor(x), math.floor(y), math.floor(z))
 
 
 @compiled

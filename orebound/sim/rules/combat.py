@@ -4,6 +4,7 @@ import math
 
 from orebound.compiled import compiled
 from orebound.game import creatures, things
+from orebound.game.constants import TICKS_PER_SECOND
 from orebound.sim.rules.aim import clear_line, first_block, head_of
 from orebound.sim.rules.boxes import box_of, grown, overlap, ray_entry
 from orebound.sim.rules.edits import change_block
@@ -46,7 +47,7 @@ def wound(
 def strike(world: World, mob: Entity) -> None:
     """The player's blow."""
     player, controls, weapon = world.player, world.controls, held(world)
-    charge = min((controls.recharge + 0.5) * things.ATTACK_RATE[weapon] / 20, 1.0)
+    charge = min((controls.recharge + 0.5) * things.ATTACK_RATE[weapon] / TICKS_PER_SECOND, 1.0)
     damage = things.DAMAGE[weapon] * (0.2 + 0.8 * charge**2)
     charged = charge > 0.9
     rushing = charged and controls.sprinting

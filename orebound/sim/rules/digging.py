@@ -1,21 +1,18 @@
 """The attack key: digging blocks and swinging at mobs."""
 
-import math
-
 import numpy as np
 
 from orebound.compiled import compiled
 from orebound.game import things
-from orebound.sim.rules.aim import Hit, crosshair, eye_of
+from orebound.game.constants import PAUSE_AFTER_BREAK, TICKS_PER_HARDNESS
+from orebound.sim.rules.aim import Hit, block_around, crosshair, eye_of
 from orebound.sim.rules.block_updates import wither_leaves
 from orebound.sim.rules.combat import strike
 from orebound.sim.rules.edits import change_block
 from orebound.sim.rules.entities import drop_loot
 from orebound.sim.rules.inventory import held, wear_tool
-from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import World
 
-PAUSE_AFTER_BREAK = 5
 PAUSE_AFTER_MISS = 10  # unless the key is let go
 
 
@@ -72,12 +69,11 @@ def _progress_per_tick(world: World, block: int, tool: int) -> float:
     speed = world.rules.break_speed
     if things.TOOL[block] == things.TOOL[tool]:
         speed *= things.DIG_SPEED[tool]
-    x, y, z = eye_of(world)
-    if things.IS_WATER[block_at(world, math.floor(x), math.floor(y), math.floor(z))]:
+    if things.IS_WATER[block_around(world, *eye_of(world))]:
         speed /= 5
     if not world.player.on_ground:
         speed /= 5
-    return speed / things.HARDNESS[block] / (30 if harvests(block, tool) else 100)
+    return speed / things.HARDNESS[block] / (TICKS_PER_HARDNESS if harvests(block, tool) else 100)
 
 
 @compiled

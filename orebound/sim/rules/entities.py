@@ -37,12 +37,11 @@ def add_entity(world: World, kind: int, x: float, y: float, z: float) -> Entity:
     if index < MAX_ENTITIES:
         world.entity_count += 1
     else:
-        index = 0
+        furthest, index = -1.0, 0
         for other in range(MAX_ENTITIES):
-            if distance_squared(world.entities[other], world.player) > distance_squared(
-                world.entities[index], world.player
-            ):
-                index = other
+            distance = distance_squared(world.entities[other], world.player)
+            if distance > furthest:
+                furthest, index = distance, other
     world.entities[index] = _BLANK[0]
     embody(world.entities[index], kind, x, y, z)
     return world.entities[index]
@@ -80,19 +79,11 @@ def drop_item(world: World, thing: int, amount: int, x: float, y: float, z: floa
 @compiled
 def drop_loot(world: World, block: int, x: int, y: int, z: int) -> None:
     """Drops what a block that has just broken leaves."""
-    stream = world.random
-    thing, least, most = (
-        things.DROP[block],
-        things.DROP_COUNT[block, 0],
-        things.DROP_COUNT[block, 1],
-    )
+    stream, thing = world.random, things.DROP[block]
     for rare in range(_RARE_ITEM.shape[1]):
         if uniform(stream) < _RARE_CHANCE[block, rare]:
             thing = _RARE_ITEM[block, rare]
+    least, most = things.DROP_COUNT[block, 0], things.DROP_COUNT[block, 1]
     amount = least + below(stream, most - least + 1)
-    dx, dy, dz = (
-        between(stream, 0.25, 0.75),
-        between(stream, 0.25, 0.75),
-        between(stream, 0.25, 0.75),
-    )
-    drop_item(world, thing, amount, x + dx, y + dy, z + dz)
+    at_x, at_y = x + between(stream, 0.25, 0.75), y + between(stream, 0.25, 0.75)
+    drop_item(world, thing, amount, at_x, at_y, z + between(stream, 0.25, 0.75))

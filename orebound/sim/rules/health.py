@@ -4,8 +4,8 @@ import math
 
 from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.game.constants import FULL_AIR, FULL_FOOD
-from orebound.sim.world.cells import block_at
+from orebound.game.constants import FULL_AIR, FULL_FOOD, FULL_HEALTH
+from orebound.sim.rules.aim import block_around
 from orebound.sim.world.state import Entity, World
 
 INVULNERABLE_TICKS = 10
@@ -44,9 +44,7 @@ def endure(world: World, body: Entity, eye_height: float) -> None:
         body.fallen /= 2
     if body.in_lava or body.y < VOID:
         damage = max(damage, 4.0)
-    at_eye = block_at(
-        world, math.floor(body.x), math.floor(body.y + eye_height), math.floor(body.z)
-    )
+    at_eye = block_around(world, body.x, body.y + eye_height, body.z)
     if things.OPACITY[at_eye] == 15:
         damage = max(damage, 1.0)
     body.air = body.air - (body.gills == 0) if things.IS_WATER[at_eye] else FULL_AIR
@@ -67,10 +65,8 @@ def digest(world: World) -> None:
             hunger.saturation = max(hunger.saturation - 1, 0.0)
         else:
             hunger.food = max(hunger.food - 1, 0)
-    full_health = creatures.HEALTH[creatures.PLAYER]
-    heals = (
-        0 < player.health < full_health and hunger.food >= 18 and not world.rules.no_regeneration
-    )
+    regenerates = hunger.food >= 18 and not world.rules.no_regeneration
+    heals = regenerates and 0 < player.health < FULL_HEALTH
     sated = heals and hunger.food == FULL_FOOD and hunger.saturation > 0
     hunger.timer = hunger.timer + 1 if heals or hunger.food == 0 else 0
     if hunger.timer < (10 if sated else 80):
@@ -78,7 +74,7 @@ def digest(world: World) -> None:
     hunger.timer = 0
     if heals:
         gain = min(hunger.saturation, 6.0) / 6 if sated else 1.0
-        player.health = min(player.health + gain, full_health)
+        player.health = min(player.health + gain, float(FULL_HEALTH))
         hunger.exhaustion += 6 * gain
     elif player.health > _STARVES_TO[world.rules.easiness]:
         hurt(player, 1.0)

@@ -24,6 +24,14 @@ def count(world: World, shown_as: int) -> int:
 
 
 @compiled
+def count_all(world: World, counts: np.ndarray) -> None:
+    for thing in range(len(counts)):
+        counts[thing] = 0
+    for stack in world.stacks[: world.slots_used]:
+        counts[things.SHOWN_AS[stack.thing]] += stack.amount
+
+
+@compiled
 def find(world: World, shown_as: int) -> int:
     """The first slot with this item, or -1. Empty slots hold air."""
     for slot in range(min(world.slots_used + 1, len(world.stacks))):
@@ -80,8 +88,6 @@ def show(world: World) -> None:
     world.shown[0] = older if uniform(world.random) < 0.5 else newer
     world.shown[1] = newer
     newer.held = held(world)
+    count_all(world, newer.inventory)
     for thing in range(len(newer.inventory)):
-        newer.inventory[thing] = 0
         world.peaks[thing] = max(world.peaks[thing], on_show.inventory[thing])
-    for stack in world.stacks[: world.slots_used]:
-        newer.inventory[things.SHOWN_AS[stack.thing]] += stack.amount

@@ -56,24 +56,20 @@ def _die_if_slain(world: World, mob: Entity) -> None:
 
 @compiled
 def _burn_in_sun(world: World, mob: Entity) -> None:
-    if (mob.kind != creatures.ZOMBIE and mob.kind != creatures.SKELETON) or mob.baby:
+    if not creatures.IS_UNDEAD[mob.kind] or mob.baby:
         return
     x, y, z = head_of(mob)
     open_sky = sky_light(world, math.floor(x), math.floor(y), math.floor(z)) == 15
-    if (
-        open_sky
-        and sky_light_lost(world.time) < 4
-        and uniform(world.random) < 1 - 0.96**_GLANCE_TICKS
-    ):
+    sunlit = open_sky and sky_light_lost(world.time) < 4
+    if sunlit and uniform(world.random) < 1 - 0.96**_GLANCE_TICKS:
         mob.burning = max(mob.burning, 160 + mob.burning % 20)
 
 
 @compiled
 def _look_for_player(world: World, mob: Entity, distance: float) -> None:
     """`idle` counts the ticks since the player was last seen."""
-    in_sight = distance <= creatures.SIGHT[mob.kind] and clear_line(
-        world, head_of(mob), eye_of(world)
-    )
+    in_range = distance <= creatures.SIGHT[mob.kind]
+    in_sight = in_range and clear_line(world, head_of(mob), eye_of(world))
     if in_sight and mob.kind == creatures.SPIDER and not mob.hunting:
         in_sight = light_at(world, math.floor(mob.x), math.floor(mob.y), math.floor(mob.z)) < 12
     mob.idle = 0 if in_sight else mob.idle + _GLANCE_TICKS
@@ -85,6 +81,7 @@ def _hunt(world: World, mob: Entity, distance: float) -> None:
     player, sees = world.player, mob.idle == 0
     mob.goal_x, mob.goal_z, mob.walking = player.x, player.z, True
     mob.attack_wait = max(mob.attack_wait - 1, 0)
+    may_leap = mob.kind == creatures.SPIDER and mob.on_ground and distance < 4
     if mob.kind == creatures.CREEPER:
         hissing = sees and distance < (7 if mob.fuse else 3)
         mob.fuse = mob.fuse + 1 if hissing else max(mob.fuse - 1, 0)
@@ -103,12 +100,7 @@ def _hunt(world: World, mob: Entity, distance: float) -> None:
             wound(world, player, creatures.DAMAGE[mob.kind], mob.x, mob.z, KNOCKBACK)
             mob.attack_wait = 20
         mob.walking = distance > mob.width
-    elif (
-        mob.kind == creatures.SPIDER
-        and mob.on_ground
-        and distance < 4
-        and below(world.random, 15) == 0
-    ):
+    elif may_leap and below(world.random, 15) == 0:
         mob.vx += 0.4 * (player.x - mob.x) / distance
         mob.vz += 0.4 * (player.z - mob.z) / distance
         mob.vy = 0.4
@@ -131,13 +123,11 @@ def _wander(world: World, mob: Entity) -> None:
 @compiled
 def _walk(world: World, mob: Entity) -> None:
     feel_liquids(world, mob)
-    speed = creatures.SPEED[mob.kind] * (
-        1.5 if mob.baby or (mob.panic and not mob.hunting) else 1.0
-    )
+    hurries = mob.baby or (mob.panic > 0 and not mob.hunting)
+    speed = creatures.SPEED[mob.kind] * (1.5 if hurries else 1.0)
     if mob.walking and mob.on_ground and not _is_safe_ahead(world, mob):
         mob.walking = False
-    # The undead sink; the others swim.
-    floats = mob.in_water and mob.kind != creatures.ZOMBIE and mob.kind != creatures.SKELETON
+    floats = mob.in_water and not creatures.IS_UNDEAD[mob.kind]
     jump = floats or (mob.walking and mob.hit_wall)
     propel(mob, speed if mob.walking else 0.0, 0.0, jump, speed if mob.on_ground else AIR_PUSH)
     if mob.kind == creatures.SPIDER and mob.hit_wall and mob.walking:

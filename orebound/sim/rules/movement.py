@@ -3,37 +3,24 @@
 import math
 
 from orebound.compiled import compiled
-from orebound.sim.rules.boxes import (
-    LAVA,
-    SOLID,
-    WATER,
-    Box,
-    Vector,
-    X,
-    Y,
-    Z,
-    box_of,
-    free_travel,
-    grown,
-    matter_in,
-    shifted,
-)
+from orebound.game.constants import GROUND_DRAG
+from orebound.sim.rules import boxes
+from orebound.sim.rules.boxes import Box, X, Y, Z, box_of, free_travel, grown, matter_in, shifted
 from orebound.sim.rules.liquids import current_in
 from orebound.sim.world.state import Entity, World
 
 STEP_HEIGHT = 0.6
 AIR_PUSH = 0.02
-GROUND_DRAG = 0.546
 
 
 @compiled
 def feel_liquids(world: World, entity: Entity) -> None:
     waist = grown(box_of(entity), -0.001, -min(0.401, entity.height * 0.4))
     matter = matter_in(world, waist)
-    entity.in_water = (matter & WATER) != 0
+    entity.in_water = (matter & boxes.WATER) != 0
     entity.in_lava = False
-    if matter & LAVA:
-        entity.in_lava = (matter_in(world, grown(waist, -0.099, 0.0)) & LAVA) != 0
+    if matter & boxes.LAVA:
+        entity.in_lava = (matter_in(world, grown(waist, -0.099, 0.0)) & boxes.LAVA) != 0
     if entity.in_water:
         entity.fallen = 0
         entity.burning = 0
@@ -103,7 +90,7 @@ def move(world: World, entity: Entity, step_height: float, careful: bool) -> Non
 
 
 @compiled
-def _slide(world: World, box: Box, dx: float, dy: float, dz: float) -> Vector:
+def _slide(world: World, box: Box, dx: float, dy: float, dz: float) -> boxes.Vector:
     dy = free_travel(world, box, Y, dy)
     dx = free_travel(world, shifted(box, 0.0, dy, 0.0), X, dx)
     return dx, dy, free_travel(world, shifted(box, dx, dy, 0.0), Z, dz)
@@ -137,7 +124,7 @@ def _keep_from_edge(world: World, box: Box, dx: float, dz: float) -> tuple[float
 
 @compiled
 def _unsupported(world: World, box: Box, dx: float, dz: float) -> bool:
-    return not matter_in(world, shifted(box, dx, -STEP_HEIGHT, dz)) & SOLID
+    return not matter_in(world, shifted(box, dx, -STEP_HEIGHT, dz)) & boxes.SOLID
 
 
 @compiled

@@ -6,8 +6,10 @@ import numpy as np
 
 from orebound.compiled import compiled
 from orebound.game import creatures, things
-from orebound.sim.rules.aim import BLOCK_REACH, MOB_REACH, eye_of, first_block, gaze
+from orebound.game.constants import BLOCK_REACH, MOB_REACH
+from orebound.sim.rules.aim import eye_of, first_block, gaze
 from orebound.sim.rules.boxes import Vector, box_of, ray_entry
+from orebound.sim.rules.inventory import count_all
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.state import World
 from orebound.tasks.episodes.records import Raw, Rules
@@ -25,10 +27,7 @@ def read_raw(world: World, grid: Rules, raw: Raw) -> None:
     _read_entities(world, raw, True)
     raw.mob_count = raw.entity_count
     _read_entities(world, raw, False)
-    for thing in range(len(raw.inventory)):
-        raw.inventory[thing] = 0
-    for stack in world.stacks[: world.slots_used]:
-        raw.inventory[things.SHOWN_AS[stack.thing]] += stack.amount
+    count_all(world, raw.inventory)
 
 
 @compiled
@@ -44,9 +43,8 @@ def _read_entities(world: World, raw: Raw, mobs: bool) -> None:
     for entity in world.entities[: world.entity_count]:
         if creatures.IS_MOB[entity.kind] if mobs else entity.kind == creatures.ITEM:
             row = raw.entities[raw.entity_count]
-            row.kind, row.amount = (
-                (entity.kind, entity.health) if mobs else (entity.thing, entity.amount * 1.0)
-            )
+            row.kind = entity.kind if mobs else entity.thing
+            row.amount = entity.health if mobs else entity.amount
             row.x, row.y, row.z = entity.x, entity.y, entity.z
             raw.entity_count += 1
 

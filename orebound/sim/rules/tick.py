@@ -4,7 +4,7 @@ import numpy as np
 
 from orebound import macro
 from orebound.compiled import compiled
-from orebound.game import creatures
+from orebound.game import creatures, things
 from orebound.sim.rules import inventory
 from orebound.sim.rules.block_updates import run_due_updates
 from orebound.sim.rules.combat import fly
@@ -40,8 +40,9 @@ def play_tick(world: World, rules: Rules, progress: Progress, tick: np.ndarray) 
     run_due_updates(world)
     settle_light(world)
     for stack in world.stacks[: world.slots_used]:
-        if rules.things[stack.thing].is_possessed:
-            judge_possession(rules, progress, stack.thing, inventory.count(world, stack.thing))
+        thing = things.SHOWN_AS[stack.thing]
+        if rules.things[thing].is_possessed:
+            judge_possession(rules, progress, thing, inventory.count(world, thing))
     if rules.has_commands:
         equip_and_craft(world, tick, yaw, pitch)  # MineRL's server acts after the reward is read
     if rules.shows_inventory:

@@ -1,14 +1,15 @@
-"""The sun's course through a day of 24,000 ticks."""
+"""The sun's course through a day."""
 
 import math
 
 from orebound.compiled import compiled
+from orebound.game.constants import DAY_TICKS
 
 
 @compiled
 def sun_angle(time: int) -> float:
     """In radians, 0 at noon."""
-    phase = (time / 24000 - 0.25) % 1.0
+    phase = (time / DAY_TICKS - 0.25) % 1.0
     return 2 * math.pi * (2 * phase + (1 - math.cos(math.pi * phase)) / 2) / 3
 
 

@@ -12,7 +12,7 @@ import tomli
 from defusedxml import DefusedXmlException, ElementTree
 
 from orebound.errors import OreboundError
-from orebound.game.constants import STACK_SIZE
+from orebound.game.constants import DAY_TICKS, STACK_SIZE
 from orebound.game.vocabulary import ALL_ITEMS, COMMANDS, ITEMS
 from orebound.tasks.content import with_changes
 from orebound.tasks.missions import MS_PER_TICK
@@ -177,7 +177,7 @@ READERS: dict[str, Reader] = {
     **{tag: partial(_plain, group) for group in _HANDLERS["plain"] for tag in group["tags"]},
     **ARENA_READERS,
     "MsPerTick": partial(_only, str(MS_PER_TICK)),
-    "StartTime": lambda each: {"world.time": whole(text_of(each)) % 24000},
+    "StartTime": lambda each: {"world.time": whole(text_of(each)) % DAY_TICKS},
     "AllowPassageOfTime": lambda each: {"world.time_runs": truth(text_of(each))},
     "AllowSpawning": lambda each: {"world.spawning": truth(text_of(each))},
     "Weather": partial(_only, "clear"),
