@@ -16,10 +16,8 @@ def env_task_for(task: Task, only_env: str | None) -> Task:
     if task.world.is_void:
         return _as_mission(task, only_env)
     if task.observations.full and not only_env:
-        honoured = _IN_ANY_SPEC | _IN_A_FULL_SPEC
-        if sum(task.endings.possess.values()) > 1:  # its rewards would not tell a win from a death
-            honoured.remove("endings.possess")
-        _refuse(task.name, _differences(task, load_task("diamond")) - honoured)
+        refused = _differences(task, load_task("diamond")) - _IN_ANY_SPEC - _IN_A_FULL_SPEC
+        _refuse(task.name, refused if _goal_stands_out(task) else refused | {"endings.possess"})
         return task
     nearest = original_of(task) or load_task("treechop" if task.game == "treechop" else "diamond")
     if (env_id := only_env or minerl_id(nearest)) not in ENV_IDS:
@@ -47,6 +45,14 @@ def _as_mission(task: Task, only_env: str | None) -> Task:
     }
     _refuse(task.name, {key for key, value in asked.items() if value})
     return task
+
+
+def _goal_stands_out(task: Task) -> bool:
+    """Only its reward tells the env's own goal from a death, so no other may pass for that."""
+    goals, prices = task.endings.possess, task.rewards.possess
+    others = [price for item, price in prices.items() if item not in goals]
+    paid = [prices[item] for item in goals if item in prices]
+    return sum(goals.values()) <= 1 and all(price > max([0, *others]) for price in paid)
 
 
 def _judged_from_inventory(task: Task, env_task: Task) -> set[str]:

@@ -174,6 +174,7 @@ def test_only_the_named_env_is_played(minerl, serve, monkeypatch):
             "MINERL_GYM_ENV.*player.kit, world.terrain",
         ),
         (load_task("dreamer", {"endings.possess.log": 5}), None, "endings.possess"),
+        (load_task("dreamer", {"endings.possess.diamond": 1}), None, "endings.possess"),
         (load_task("Sandbox"), None, "Sandbox cannot honour: actions.commands"),
         (DIAMOND, "MineRLObtainDiamondVectorObf-v0", "VectorObf"),
     ],
