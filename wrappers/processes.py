@@ -4,6 +4,7 @@ Workers are forked, so they start at once with all that is imported and compiled
 """
 
 import gc
+import mmap
 import multiprocessing
 import os
 import signal
@@ -13,6 +14,8 @@ from contextlib import contextmanager
 from multiprocessing.connection import wait
 from threading import Thread
 from typing import Any, TypeVar
+
+import numpy as np
 
 from orebound.errors import OreboundError
 from orebound.sim.threads import usable_cores
@@ -76,6 +79,30 @@ class Workers:
                 if isinstance(result, OreboundError):
                     raise result
                 yield result
+
+
+class Exchange:
+    """Shared memory in which a process and the workers that it forks later swap their arrays."""
+
+    def __init__(self, processes: int, most_bytes: int) -> None:
+        # Two sets of rows take turns, so that none is overwritten while a slow process reads it.
+        shape = 2, processes, -(-most_bytes // mmap.PAGESIZE) * mmap.PAGESIZE
+        self._rows = np.ndarray(shape, np.uint8, mmap.mmap(-1, int(np.prod(shape))))
+        self._arrivals = [
+            multiprocessing.get_context("fork").Semaphore(0) for _ in range(processes)
+        ]
+
+    def swap(self, number: int, own: np.ndarray, waiting: Callable[[], object]) -> np.ndarray:
+        """A row from each process, which starts with its flat array. Valid until the next swap."""
+        self._rows = self._rows[::-1]
+        rows = self._rows[0].view(own.dtype)
+        rows[number, : len(own)] = own
+        for arrivals in self._arrivals:
+            arrivals.release()
+        for _ in self._arrivals:
+            while not self._arrivals[number].acquire(timeout=0.2):
+                waiting()
+        return rows
 
 
 def share_out(

@@ -2,20 +2,23 @@
 
 import math
 import os
+import pickle
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, distributed, nn
 
 from orebound.errors import OreboundError
-from orebound.wrappers.processes import Workers
+from orebound.wrappers.processes import Exchange, Workers
 
 T = TypeVar("T")
+_ROUND_BYTES = 2**23  # holds the results of a round, were each of its ticks an episode
 _PATIENCE = timedelta(days=30)  # the others wait while the leader reads demonstrations
 
 
@@ -98,27 +101,47 @@ def join_cluster() -> Cluster:
     )
 
 
+class _Forked(Cluster):
+    """Fabric carries the weights. What every step and round needs goes through shared memory,
+    since gloo's threads take milliseconds to get a turn when each core has a rank."""
+
+    def __init__(self, fabric: Any, exchange: Exchange, waiting: Callable[[], object]) -> None:
+        super().__init__(fabric)
+        self._swap = partial(exchange.swap, self.rank, waiting=waiting)
+
+    def gather(self, things: Sequence[T]) -> list[T]:
+        rows = self._swap(np.frombuffer(pickle.dumps(things), np.uint8))
+        return [each for row in rows for each in pickle.loads(row)]
+
+    def _sum(self, tensor: Tensor) -> Tensor:
+        return torch.from_numpy(self._swap(tensor.numpy())[:, : len(tensor)].sum(0))
+
+
 @contextmanager
-def forked_cluster(size: int, follow: Callable[[Cluster], None]) -> Iterator[Cluster]:
+def forked_cluster(
+    size: int, networks: nn.Module, follow: Callable[[Cluster], None]
+) -> Iterator[Cluster]:
     """This process leads, and the others run `follow`. They meet on the loopback interface."""
     from lightning_fabric import Fabric
     from lightning_fabric.plugins.environments import LightningEnvironment
 
-    def join(rank: int) -> Cluster:
-        class Forked(LightningEnvironment):
+    def join(rank: int, waiting: Callable[[], object] = lambda: None) -> Cluster:
+        class Started(LightningEnvironment):
             creates_processes_externally = True
 
             def local_rank(self) -> int:
                 return rank
 
         distributed.init_process_group("gloo", f"file://{meeting}/ranks", _PATIENCE, size, rank)
-        return Cluster(Fabric(accelerator="cpu", strategy="ddp", devices=size, plugins=[Forked()]))
+        fabric = Fabric(accelerator="cpu", strategy="ddp", devices=size, plugins=[Started()])
+        return _Forked(fabric, exchange, waiting)
 
     def work(rank: int) -> list[None]:
         with suppress(RankLost):
             follow(join(rank))
         return []
 
+    exchange = Exchange(size, _ROUND_BYTES + sum(each.nbytes for each in networks.parameters()))
     os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo")
     with (
         one_thread(),
@@ -126,7 +149,7 @@ def forked_cluster(size: int, follow: Callable[[Cluster], None]) -> Iterator[Clu
         Workers.forked(size - 1, work) as workers,
     ):
         try:
-            yield join(0)
+            yield join(0, lambda: list(workers.results(timeout=0)))
         except RankLost:
             list(workers.results(timeout=10))  # raises the cause
             raise

@@ -169,13 +169,11 @@ class Training:
         runner = Runner(backend, program, seeds)
         per_round = min(ROUND_TICKS[self.backend], math.ceil(self.steps / MIN_ROUNDS))
         self.recent.clear()
-        # No rank plays ahead of the leader's note.
-        while granted := cluster.from_leader(
-            cluster.leads and self._elapsed() < self._deadline and budget.grant(per_round)
-        ):
+        while not any(cluster.gather([cluster.leads and self._elapsed() >= self._deadline])):
             began = time.monotonic()
-            if not cluster.leads:
-                budget.grant(granted)
+            # No rank plays ahead of the leader's note.
+            if not (granted := min(cluster.gather([budget.grant(per_round)]))):
+                break
             episodes = list(runner.play(portion(granted, cluster.rank, cluster.size)))
             episodes = cluster.gather(episodes)
             self.recent.extend(each for each in episodes if each.ending != Ending.FAULTED)
@@ -218,7 +216,7 @@ class Training:
 
         self.agent.origin.ranks = size
         warm_up(self.task, self.backend)
-        return forked_cluster(size, follow)
+        return forked_cluster(size, self.networks, follow)
 
     def run_stages(self) -> None:
         self._spent, self._done, self._learner_states = self.cluster.from_leader(
