@@ -19,7 +19,7 @@ from pydantic import (
 
 from orebound.errors import unknown
 from orebound.game import vocabulary
-from orebound.game.constants import FULL_FOOD, MAX_COUNT
+from orebound.game.constants import DAY_TICKS, FULL_FOOD, MAX_COUNT
 from orebound.tasks import commands
 from orebound.tasks.commands import EXTENT, TOP
 from orebound.tasks.raw import MAX_GRID_REACH, Grid, Stats
@@ -148,7 +148,7 @@ class Mobs(Span):
 class World(Section):
     terrain: Annotated[str, one_of(("void", "default", "forest"), "terrain")] = "void"
     save: Path | None = None  # a Minecraft save to play in, in place of that terrain
-    time: Annotated[int, whole(0, 23999)] = 6000
+    time: Annotated[int, whole(0, DAY_TICKS - 1)] = 6000
     time_runs: StrictBool = False
     spawning: StrictBool = False
     difficulty: Annotated[str, one_of(commands.DIFFICULTIES, "difficulty")] = "hard"

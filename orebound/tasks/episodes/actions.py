@@ -11,7 +11,7 @@ import numpy as np
 
 from orebound.compiled import compiled
 from orebound.game import things
-from orebound.game.constants import TICKS_PER_SECOND
+from orebound.game.constants import GROUND_DRAG, TICKS_PER_SECOND
 from orebound.macro import ATTACK, BACK, FORWARD, JUMP, PITCH, YAW
 from orebound.tasks.episodes.observations import block_near, short_of_air, signed_angle
 from orebound.tasks.episodes.records import ADVANCE, MINE, Control, Raw, Rules, State
@@ -23,7 +23,7 @@ DONE, DELAYING, CHOOSING, RUNNING, SWIMMING, WALKING, MINING = range(7)
 _JUMPS = np.array(LATTICE)[:, 2] > 0
 _STROKES, _STEPS, _BLOWS = 10, 60, 100  # macros, after which an advance or a dig gives up
 _GLIDE, _GLIDE_TICKS = 0.35, 4  # how far a swimmer carries on, and most of how long
-_COAST = 0.546 / (1 - 0.546)  # how far a walker carries on, in lengths of its last tick
+_COAST = GROUND_DRAG / (1 - GROUND_DRAG)  # how far a walker carries on, in lengths of its last tick
 _HALF_STRIDE = 0.12  # a little over half of how far one tick of a key takes a walker
 _PICKUP_TICKS = 12
 _OUT_OF_REACH = 4.0  # between the middles of the player and of the widest mob
