@@ -134,6 +134,17 @@ def test_water_shows_its_bed_from_above_and_is_murky_from_below():
     assert below[32, 32, 2] > 3 * below[32, 32, 0]
 
 
+def test_a_diver_sees_far_blocks_and_the_surface_at_a_chunks_top():
+    sea = (np.s_[:], np.s_[10:20], np.s_[:], things.WATER)
+    worlds = field(sea, (24, 11, 44, things.LOG))
+    look(worlds, (24.5, 21, 24.5))
+    survey(worlds)
+    look(worlds, (24.5, 11.5, 24.5))
+    _, blocks, distances = survey(worlds, 65, 65)
+    assert (blocks[32, 32], blocks[0, 32]) == (things.LOG, things.WATER)
+    assert distances[32, 32] == pytest.approx(19.5, abs=0.01)
+
+
 @pytest.mark.parametrize(
     ("block", "height"),
     [(things.LAVA, 8 / 9), (things.WATER + 5, 3 / 9), (things.SNOW_LAYER, 1 / 8)],

@@ -1,4 +1,4 @@
-"""Finds how far rays fly through air alone, several times sooner than by looking at each cell.
+"""Finds how far rays fly through the eye's medium alone, sooner than by looking at each cell.
 
 A world's occupancy map has a word for each column in view, with a bit for each of 32 layers
 around the eye. The lowest and highest bit stand for all the layers beyond them too. The map is
@@ -25,7 +25,7 @@ from orebound.sim.render.lanes import (
     where,
 )
 from orebound.sim.render.view import View
-from orebound.sim.world.cells import CODE_BITS, LAYER, SLOT_SHIFT, place_of, slot_of
+from orebound.sim.world.cells import CODE_BITS, CODE_OF, LAYER, SLOT_SHIFT, place_of, slot_of
 from orebound.sim.world.pages import pool_of
 from orebound.sim.world.state import World
 from orebound.sim.world.storage import MAP_CHUNKS, MAP_SIDE
@@ -41,24 +41,29 @@ def update_map(world: World, view: View) -> None:
     land, occupancy, reach = world.land, world.land.occupancy, MAP_CHUNKS // 2
     if abs(view.y - occupancy.floor - _EYE_BIT) > _EYE_DRIFT:
         occupancy.floor = view.y - _EYE_BIT
+    occupancy.medium = CODE_OF[view.medium]
     for cz in range((view.z >> 4) - reach, (view.z >> 4) + reach + 1):
         for cx in range((view.x >> 4) - reach, (view.x >> 4) + reach + 1):
             slot, mapped = slot_of(cx, cz), occupancy.chunks[cz % MAP_CHUNKS, cx % MAP_CHUNKS]
-            if mapped.revision != land.chunks[slot].revision or mapped.floor != occupancy.floor:
+            wanted = land.chunks[slot].revision, occupancy.floor, occupancy.medium
+            if (mapped.revision, mapped.floor, mapped.medium) != wanted:
                 _map_chunk(world, view.columns, slot, cx % MAP_CHUNKS * 16, cz % MAP_CHUNKS * 16)
-                mapped.revision, mapped.floor = land.chunks[slot].revision, occupancy.floor
+                mapped.revision, mapped.floor, mapped.medium = wanted
 
 
 @compiled
 def _map_chunk(world: World, columns: np.ndarray, slot: int, left: int, back: int) -> None:
     words, floor = world.land.occupancy.words, world.land.occupancy.floor
+    top, medium = world.land.chunks[slot].top, np.uint16(world.land.occupancy.medium)
     for column in range(LAYER):
-        columns[column] = 1
-    for y in range(max(floor + 1, 0), world.land.chunks[slot].top):
+        columns[column] = 1 | (-1 << min(max(top - floor, 0), _TOP_BIT) if medium else 0)
+    for y in range(max(floor + 1, 0), top):
         layer = pool_of(world)[place_of(world, slot << SLOT_SHIFT | y * LAYER) :]
         bit = np.int32(1 << min(y - floor, _TOP_BIT))
         for column in range(LAYER):
-            columns[column] |= bit if layer[column] & CODE_BITS else np.int32(0)
+            columns[column] |= (
+                bit if np.uint16(layer[column] & CODE_BITS) != medium else np.int32(0)
+            )
     for row in range(16):
         by_x, by_z = words[0, left + row], words[1, back + row]
         for along in range(16):
@@ -69,7 +74,7 @@ def _map_chunk(world: World, columns: np.ndarray, slot: int, left: int, back: in
 
 @inlined
 def first_matter(world: World, view: View, rays: Rays) -> Ints:
-    """The depth at which rays enter the first cell that may hold anything."""
+    """The depth at which rays enter the first cell that may hold anything else."""
     by_z = rays.gap[FACE_Z, _MIDDLE_LANE] < rays.gap[FACE_X, _MIDDLE_LANE]
     ahead, aside = (FACE_Z, FACE_X) if by_z else (FACE_X, FACE_Z)
     words, floor = world.land.occupancy.words[int(by_z)], world.land.occupancy.floor

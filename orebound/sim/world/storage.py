@@ -34,8 +34,8 @@ CHUNK = record(
 MAP_CHUNKS = 2 * VIEW_DISTANCE // 16 + 1
 MAP_SIDE = 16 * MAP_CHUNKS
 OCCUPANCY = record(
-    ints="floor",
-    chunks=(record("revision floor"), (MAP_CHUNKS, MAP_CHUNKS)),
+    ints="floor medium",
+    chunks=(record("revision floor medium"), (MAP_CHUNKS, MAP_CHUNKS)),
     words=(np.int32, (2, MAP_SIDE, MAP_SIDE + 16)),
 )
 STILL_PIXELS = 64 * 64  # of the largest frame that is reused: see `render.stills`
