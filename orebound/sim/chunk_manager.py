@@ -32,7 +32,7 @@ from orebound.tasks.scene import Box
 
 Place = tuple[int, int]  # cx, cz
 MAX_BLOCKS_READ = 2**24
-USUAL_PAGES = 1000  # hold most land. A world in the mountains takes more until its episode ends
+USUAL_PAGES = 920  # hold most land. A world in the mountains takes more until its episode ends
 _PAGE_BYTES = 2 * PAGE_CELLS
 _ROOM = RESERVE + 8  # with some for light that spills above the land
 
@@ -163,7 +163,7 @@ class ChunkManager:
     def _install(self, places: Ints, chunks: Chunks) -> None:
         done = 0
         while (done := install_chunks(self._worlds, self._index, places, *chunks, done)) != DONE:
-            self._resize(len(self._cells) + len(self._cells) // 12)
+            self._resize(len(self._cells) + len(self._cells) // 20)
 
     def _clear(self, pages: int) -> None:
         self._slots[:], self._pages[:] = 0, 0
