@@ -1,7 +1,8 @@
 """The decorators of compiled code.
 
 Python calls a `kernel`; kernels call `compiled` functions. Neither may allocate: without numba's
-reference counting they compile and run much faster. Scratch space is passed in.
+reference counting they compile and run much faster. Scratch space is passed in, and arguments
+go by position.
 """
 
 import hashlib
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba import extending, types
 from numba.core import codegen, compiler, event
 from numba.core.registry import cpu_target
@@ -22,6 +24,7 @@ from numba.core.typing import templates
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 intrinsic: Any = extending.intrinsic  # its own annotations count the typing context as an argument
+signed: Any = np.int64  # in compiled code `int` keeps a small unsigned type, which would wrap
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _IMPORT = re.compile(r"^from (orebound[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 

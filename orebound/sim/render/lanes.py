@@ -152,7 +152,6 @@ floor = _unary(_FLOATS, _FLOATS, lambda builder, value: _call(builder, "floor", 
 sqrt = _unary(_FLOATS, _FLOATS, lambda builder, value: _call(builder, "sqrt", value))
 absolute = _unary(_FLOATS, _FLOATS, lambda builder, value: _call(builder, "fabs", value))
 float_bits = _unary(_FLOATS, _INTS, lambda builder, value: builder.bitcast(value, _INT_VECTOR))
-invert = _unary(_INTS, _INTS, lambda builder, mask: builder.xor(mask, _INT_VECTOR([-1] * LANES)))
 count_bits = _unary(_INTS, _INTS, lambda builder, value: _call(builder, "ctpop", value))
 highest_bit = _unary(_INTS, _INTS, _highest_bit)
 first_lane = _unary(_INTS, types.int32, lambda builder, it: builder.extract_element(it, _INT(0)))

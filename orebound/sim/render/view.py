@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from orebound.compiled import compiled, inlined
+from orebound.compiled import compiled, inlined, signed
 from orebound.game import things
 from orebound.game.constants import FIELD_OF_VIEW
 from orebound.sim.render.atlas import VARIANTS
@@ -20,7 +20,6 @@ from orebound.sim.world.cells import (
     address_of,
     block_at,
     cell_at,
-    signed,
 )
 from orebound.sim.world.chance import scramble
 from orebound.sim.world.daylight import daylight, sky_light_lost, sun_angle

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from orebound.compiled import compiled
+from orebound.compiled import compiled, signed
 from orebound.sim.world.chance import scramble
 
 # Each use of the seed has its own salt.
@@ -41,7 +41,7 @@ def key_at(key: int, x: int, z: int) -> int:
     """63 random bits."""
     place = np.uint64(x) * np.uint64(0x9E3779B97F4A7C15)
     place += np.uint64(z) * np.uint64(0xC2B2AE3D27D4EB4F)
-    return np.int64(scramble(np.uint64(key) + place) >> np.uint64(1))  # type: ignore[return-value]
+    return signed(scramble(np.uint64(key) + place) >> np.uint64(1))
 
 
 @compiled

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from orebound.compiled import compiled
+from orebound.compiled import compiled, signed
 from orebound.sim.terrain.noise import key_at, salted
 
 Site = Any  # a record of dtype SITE
@@ -81,7 +81,7 @@ def _chunk_at(place: int, chunks: int) -> int:
 
 @compiled
 def ground_at(site: Site, x: int, z: int) -> int:
-    return np.int64(site.ground[z, x])  # type: ignore[return-value]  # int() would keep it a byte
+    return signed(site.ground[z, x])
 
 
 @compiled

@@ -6,11 +6,9 @@ of 15 (4), and its block light (4). So zero is sunlit air.
 A cell's address is its chunk's slot, then its y, z and x in the chunk.
 """
 
-from typing import Any
-
 import numpy as np
 
-from orebound.compiled import compiled, inlined
+from orebound.compiled import compiled, inlined, signed
 from orebound.game import things
 from orebound.game.constants import HEIGHT
 from orebound.sim.world.pages import pool_of, take_page
@@ -24,9 +22,6 @@ FULL_LIGHT = 15
 # The bits of an address that hold each coordinate.
 X_BITS, Y_BITS, Z_BITS = 0x0F000F, 0x00FF00, 0xF000F0
 SLOT_SHIFT, LAYER = 16, 256
-
-# In compiled code `int` keeps a small unsigned type, whose differences would wrap.
-signed: Any = np.int64
 
 # Only blocks have codes, and those of one shape are neighbours. Codes are never stored.
 _SHAPES = (things.LIQUID, things.PLANT, things.POST, things.MAT, things.CUBE)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.compiled import compiled, inlined, kernel
+from orebound.compiled import compiled, inlined, kernel, signed
 from orebound.game import things
 from orebound.sim.world.cells import (
     CODE_BITS,
@@ -19,7 +19,6 @@ from orebound.sim.world.cells import (
     is_loaded,
     place_of,
     queue_light,
-    signed,
     slot_of,
 )
 from orebound.sim.world.light import (

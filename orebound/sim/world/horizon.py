@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.compiled import compiled, kernel
-from orebound.sim.world.cells import is_loaded, signed, slot_of
+from orebound.compiled import compiled, kernel, signed
+from orebound.sim.world.cells import is_loaded, slot_of
 from orebound.sim.world.pages import has_room
 from orebound.sim.world.state import World
 from orebound.sim.world.storage import VIEW_DISTANCE

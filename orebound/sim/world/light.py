@@ -7,7 +7,7 @@ and if it changed, queue the neighbours that it lights or used to light.
 
 import numpy as np
 
-from orebound.compiled import compiled
+from orebound.compiled import compiled, signed
 from orebound.game import things
 from orebound.sim.world.cells import (
     BLOCK_OF,
@@ -25,7 +25,6 @@ from orebound.sim.world.cells import (
     cell_at,
     queue_light,
     read,
-    signed,
     write,
 )
 from orebound.sim.world.pages import has_room
