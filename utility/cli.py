@@ -1,5 +1,6 @@
 """The `orebound` command. Each subcommand is a module, imported only when it is named."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -32,7 +33,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 def as_program(job: Callable[[], object]) -> None:
     """Run a job as a whole process: SIGTERM is as Ctrl-C, and a user's error is one line."""
-
+    gc.set_threshold(100_000)  # at Python's default, collecting is a third of importing torch
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         job()
