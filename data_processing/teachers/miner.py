@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from orebound.compiled import compiled, kernel
 from orebound.data_processing.teachers.sight import NEVER, describe, look_along
 from orebound.game import things
+from orebound.game.constants import BLOCK_REACH
 from orebound.sim.rules.aim import Hit
 from orebound.sim.world.cells import block_at
 from orebound.sim.world.light import sky_light
@@ -168,7 +169,7 @@ def _room_around(world: World, ahead: int, right: int, up: int) -> int:
 
 @compiled
 def _descend(world: World, scores: Scores) -> None:
-    aim, player = look_along(world, _STRAIGHT, 4.5), world.player
+    aim, player = look_along(world, _STRAIGHT, BLOCK_REACH), world.player
     ax, az = _axis(world, 0)
     ahead = (aim.x - math.floor(player.x)) * ax + (aim.z - math.floor(player.z)) * az
     underground = (
