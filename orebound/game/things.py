@@ -174,6 +174,7 @@ CHANCE_DROPS = (
     ("tallgrass", SEEDS, 0.125),
 )
 
+ID = np.min_scalar_type(len(THINGS) - 1).type  # of arrays of ids: it widens with the table
 NAMES = np.array([thing.name for thing in THINGS])
 BY_NAME = {thing.name: index for index, thing in reversed(list(enumerate(THINGS)))}
 # The game stores these as kinds of stone, and MineRL's inventory counts them so.

@@ -73,5 +73,5 @@ class RawObservation(NamedTuple):
     ray: Ray
     mobs: list[Entity]  # all in the world: the task says how many of them the agent is shown
     items: NDArray[np.float64]
-    blocks: NDArray[np.uint8]  # the task's grid
+    blocks: NDArray[np.unsignedinteger]  # the task's grid
     inventory: NDArray[np.int64]  # by thing

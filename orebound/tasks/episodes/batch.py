@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from orebound.game import things
 from orebound.game.constants import FULL_AIR, FULL_FOOD, FULL_HEALTH
 from orebound.game.vocabulary import ALL_ITEMS, ITEMS
 from orebound.tasks.episodes.base import Episodes
@@ -33,7 +34,7 @@ class EpisodeBatch(Episodes):
 
     def spaces(self) -> dict[str, spaces.Space]:
         parts: dict[str, spaces.Space] = {
-            name: spaces.Box(0, 255, shape, np.uint8)
+            name: spaces.Box(0, np.iinfo(things.ID).max, shape, things.ID)
             if name == "grid"
             else spaces.Box(-1e9, 1e9, shape, np.float32)
             for name, shape in self.shapes.items()
@@ -50,7 +51,7 @@ class EpisodeBatch(Episodes):
         start = 0
         for name, shape in self.shapes.items():
             part = self.rows[worlds, start : (start := start + math.prod(shape))]
-            kind = np.uint8 if name == "grid" else np.float32
+            kind = things.ID if name == "grid" else np.float32
             seen[name] = part.astype(kind).reshape(part.shape[:-1] + shape)
         if self.task.observations.full:
             raw = self.states["raw"]
