@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from orebound.backend import SEEDS, Backend, Ending, Frames, Indices, Macros, Outcome
 from orebound.backends import golem_scenery as scenery
 from orebound.backends.golem_match import GolemMatch, GolemMatches
-from orebound.errors import OreboundError
 from orebound.game.constants import FULL_AIR, FULL_HEALTH
 from orebound.golem.attempt import GOLD, MONSTER, play
 from orebound.golem.maps import Map
@@ -48,11 +47,10 @@ class GolemBackend(Backend):
         return self._play(numbers, _NO_TURNS, 0, 0)
 
     def run(self, worlds: Indices, macros: Macros) -> Outcome:
-        numbers, (ticks, lengths) = self.checked(worlds), self._keyboard.joined(macros)
+        numbers = self.checked(worlds)
+        ticks, lengths = self._keyboard.joined(macros, len(numbers))
         keys = ticks[:, _WAYS]
         turns = np.where(keys.any(1), keys.argmax(1) + SWING * ticks[:, ATTACK], -1)
-        if len(lengths) != len(numbers):
-            raise OreboundError(f"{len(numbers)} worlds need as many macros, not {len(lengths)}")
         stops = np.cumsum(lengths)
         return self._play(numbers, turns.astype(np.int64), stops - lengths, stops)
 

@@ -40,9 +40,8 @@ class EnvBackend(Backend):
         return self._begin(worlds, seeds, [None] * len(worlds))
 
     def run(self, worlds: Indices, macros: Macros) -> Outcome:
-        numbers, (ticks, lengths) = self.checked(worlds), self._keyboard.joined(macros)
-        if len(lengths) != len(numbers):
-            raise OreboundError(f"{len(numbers)} worlds need as many macros, not {len(lengths)}")
+        numbers = self.checked(worlds)
+        ticks, lengths = self._keyboard.joined(macros, len(numbers))
         parts = [ticks[end - length : end] for length, end in zip(lengths, accumulate(lengths))]
         playing = [self._playing[world] for world in numbers]
         return self._outcome(numbers, self._each(EnvEpisode.play, playing, parts))

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orebound.backend import SEEDS, Backend, Frames, Indices, Macros, Outcome
-from orebound.errors import OreboundError
 from orebound.game import things
 from orebound.macro import NO_TICKS, Macro
 from orebound.sim import snapshot
@@ -36,9 +35,7 @@ class Simulator(Backend):
     def __init__(self, task: Task, num_worlds: int = 1, threads: int | None = None) -> None:
         super().__init__(task, num_worlds)
         self._terrain = open_terrain(task.world.terrain, task.world.save)
-        self.worlds, self.chunk_managers = make_worlds(
-            num_worlds, self._terrain
-        )  # the ground truth
+        self.worlds, self.chunk_managers = make_worlds(num_worlds, self._terrain)
         self.episodes, self._keyboard = EpisodeBatch(task, num_worlds), Keyboard(task)
         self._rows = self.episodes.rows if task.needs_raw else None
         self._threads, self._threads_asked = Threads(threads, num_worlds), threads
@@ -173,9 +170,7 @@ class Simulator(Backend):
         episode.begin(scene)
 
     def _jobs(self, worlds: list[int], macros: Macros) -> tuple[np.ndarray, Macro]:
-        ticks, lengths = self._keyboard.joined(macros)
-        if len(lengths) != len(worlds):
-            raise OreboundError(f"{len(worlds)} worlds need as many macros, not {len(lengths)}")
+        ticks, lengths = self._keyboard.joined(macros, len(worlds))
         jobs, stops = np.zeros(len(worlds), JOB), list(accumulate(lengths))
         jobs["world"], jobs["first"], jobs["stop"] = worlds, [0, *stops][:-1], stops
         return jobs, ticks

@@ -65,7 +65,7 @@ class Keyboard:
             columns[COLUMNS[key]] = found
         return np.array(columns, np.float32).T[:, None]
 
-    def joined(self, macros: Sequence[Macro] | np.ndarray) -> tuple[Macro, list[int]]:
+    def joined(self, macros: Sequence[Macro] | np.ndarray, worlds: int) -> tuple[Macro, list[int]]:
         """All their ticks in one array, and their lengths. Compiled code checks no bounds."""
         try:
             if isinstance(macros, np.ndarray) and macros.shape[2:] == NO_TICKS.shape[1:]:
@@ -84,4 +84,6 @@ class Keyboard:
             is_word = key in COMMANDS and value in range(len(WORDS))
             word = WORDS[int(value)] if is_word else f"{value:g}"
             raise OreboundError(f"a macro has {key} {word}, which is no action of {self._name}")
+        if len(lengths) != worlds:
+            raise OreboundError(f"{worlds} worlds need as many macros, not {len(lengths)}")
         return ticks, lengths
