@@ -198,7 +198,7 @@ def _untrained(card: dict[str, Any]) -> Agent:
     return Agent(
         card["task"],
         card["recipe"],
-        validated(recipe.settings, card["settings"]),
+        recipe.stored_settings(card["settings"]),
         validated(Origin(), card["origin"]),
         _options(recipe, card["options"]),
         _built(card),

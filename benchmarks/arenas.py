@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -14,11 +13,13 @@ import tyro
 
 from orebound.agents import load_agent
 from orebound.agents.agent import PRETRAINED
+from orebound.agents.evaluation.intervals import student
 from orebound.agents.training.loop import Session, train
 from orebound.agents.training.runs import RunConfig
 from orebound.backends import open_backend
 from orebound.tasks.files import load_task, shipped_files
 from orebound.tasks.task import Task
+from orebound.utility.variables import DEFAULT_STEPS
 from orebound.wrappers.arenas import act_at_random
 from orebound.wrappers.diving import dive_by_script
 from orebound.wrappers.programs import Program
@@ -30,24 +31,30 @@ FIGHT = ("kills", "steps")
 DIVE = ("drowned", "deaths", "breaths", "diamond", "coal", "poisonous_potato")
 
 
-def score(label: str, task: Task, program: Program, episodes: int, measures: Sequence[str]) -> None:
-    with closing(open_backend(task, min(episodes, 32), "sim", threads=1)) as backend:
+def with_error(values: Sequence[float]) -> str:
+    return f"{np.mean(values):.2f} +/- {np.std(values, ddof=1) / len(values) ** 0.5:.2f}"
+
+
+def score(
+    label: str, task: Task, program: Program, episodes: int, measures: Sequence[str]
+) -> float:
+    with closing(open_backend(task, min(episodes, 100), "sim", threads=1)) as backend:
         played = list(Runner(backend, program, evaluation_seeds(0, episodes)).play())
     columns = {"return": [each.reward for each in played]}
     columns |= {name: [each.measures.get(name, 0) for each in played] for name in measures}
     cells = [
-        f"{name} {np.mean(values):.2f} +/- {np.std(values, ddof=1) / episodes**0.5:.2f}"
+        f"{name} {with_error(values)}"
         for name, values in columns.items()
         if any(values) or name == "return"
     ]
     print(f"{task.name}, {label}, {episodes} episodes: {'; '.join(cells)}", flush=True)
+    return float(np.mean(columns["return"]))
 
 
-def trained(task: Task, recipe: str, ticks: int | None, **settings: Any) -> Program:
-    config, began = RunConfig.default(task, ticks or 2**62, recipe), time.process_time()
-    config = replace(config, settings=replace(config.settings, **settings), backend="sim")
+def trained(task: Task, recipe: str, seed: int) -> Program:
+    config, began = RunConfig.default(task, DEFAULT_STEPS, recipe), time.process_time()
     with tempfile.TemporaryDirectory() as folder:
-        agent = train(replace(config, steps=ticks or config.steps), Path(folder), Session()).agent
+        agent = train(replace(config, seed=seed, backend="sim"), Path(folder), Session()).agent
     print(f"{recipe}: {agent.origin.samples:,} ticks in {time.process_time() - began:.0f} s of CPU")
     return agent.program()
 
@@ -60,31 +67,24 @@ def zombies(episodes: int = 30, agent: Path = PRETRAINED / "zombies") -> None:
 
 
 def learners(
-    steps: int = 400,
-    delays: tuple[int, ...] = (0, 20),
+    name: str = "zombies",
     recipes: tuple[str, ...] = ("dqn", "autoencoder", "resnet50"),
-    side: int = 64,
-    episodes: int = 5,
+    delay: int = 0,
+    seeds: tuple[int, ...] = (0, 1, 2),
+    episodes: int = 100,
 ) -> None:
-    """The zombie fight's DQNs, each trained for `steps` decisions. `side` is ResNet50's input."""
-    for delay in delays:
-        task = load_task("zombies", {"actions.delay": delay})
-        ticks = steps * (task.actions.ticks + delay)
-        score(f"random, delay {delay}", task, act_at_random, 32, FIGHT)
-        for recipe in recipes:
-            program = trained(
-                task, recipe, ticks, **({"side": side} if recipe == "resnet50" else {})
-            )
-            score(f"{recipe}, delay {delay}", task, program, episodes, FIGHT)
-
-
-def originals(
-    name: str = "diving", dqn: int | None = None, ppo: int | None = None, episodes: int = 30
-) -> None:
-    """Shallow Blue's `dqn` and `ppo`, trained for so many ticks, by default the recipes' own."""
-    for recipe, ticks in (("dqn", dqn), ("ppo", ppo)):
-        task = load_task(name)
-        score(recipe, task, trained(task, recipe, ticks), episodes, DIVE)
+    """Recipes with their defaults, each trained once for each seed, beside random play."""
+    task = load_task(name, {"actions.delay": delay})
+    measures = FIGHT if task.game == "zombies" else DIVE
+    score(f"random, delay {delay}", task, act_at_random, episodes, measures)
+    for recipe in recipes:
+        means = [
+            score(f"{recipe}, seed {seed}", task, trained(task, recipe, seed), episodes, measures)
+            for seed in seeds
+        ]
+        if len(means) > 1:
+            interval = "{1:.2f} to {2:.2f}".format(*student(means))
+            print(f"{recipe}, over seeds: {with_error(means)}; 95% interval {interval}", flush=True)
 
 
 def levels(
@@ -121,5 +121,5 @@ def resets(count: int = 100) -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    sections = (zombies, learners, originals, levels, thresholds, resets)
+    sections = (zombies, learners, levels, thresholds, resets)
     tyro.extras.subcommand_cli_from_dict({section.__name__: section for section in sections})

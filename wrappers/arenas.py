@@ -1,5 +1,7 @@
 """Programs for any task file."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from orebound.game.constants import EATING_TICKS
@@ -10,6 +12,12 @@ from orebound.tasks.task import Task
 from orebound.wrappers.flat import MOVES, orders
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Ask, Features, Mask, Policy, Steps
+
+type Observer = Callable[[Player], tuple[Features, Mask]]
+
+
+class ActionsTaken(list[int]):
+    """In this episode, the oldest first."""
 
 
 def keyboard_macros(task: Task) -> dict[str, Macro]:
@@ -63,11 +71,12 @@ def features_and_mask(player: Player) -> tuple[Features, Mask]:
     return features_of(player), player.episode.mask()
 
 
-def choose_actions(policy: Policy, player: Player) -> Steps:
+def choose_actions(policy: Policy, player: Player, observe: Observer = features_and_mask) -> Steps:
     """Let a policy pick each of the task file's actions, from the task file's observations."""
     macros = list(keyboard_macros(player.task).values())
     while True:
-        action = yield Ask(policy, *features_and_mask(player))
+        action = yield Ask(policy, *observe(player))
+        player.memory[ActionsTaken].append(action)
         if macros:
             yield macros[action]
         else:

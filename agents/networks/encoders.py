@@ -1,5 +1,6 @@
 """Frame encoders for arenas. Each turns uint8 frames of any size into vectors of size `width`."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from orebound.agents.networks.descriptions import registered
-from orebound.agents.networks.layers import FrameEncoder
+from orebound.agents.networks.layers import FrameEncoder, quickest_type
 from orebound.errors import OreboundError
 
 RESNET = "microsoft/resnet-50"
@@ -40,9 +41,14 @@ class ArenaEncoder(FrameEncoder):
         super().__init__(convolutions, checked_side(side))
         self.side = side
         if pool:
-            for place in range(len(self.layers), 0, -2):
+            # Before the ReLU, which gives the same numbers for a quarter of the work.
+            for place in range(len(self.layers) - 1, 0, -2):
                 self.layers.insert(place, nn.MaxPool2d(2))
             self.width = self(torch.zeros(1, side, side, 3)).shape[1]
+            used = math.isqrt(self.width // convolutions[-1][0])
+            for _, kernel, stride in reversed(convolutions):
+                used = (2 * used - 1) * stride + kernel
+            self.used_side = used
 
     def forward(self, frames: Tensor) -> Tensor:
         return super().forward(resized(frames, self.side))
@@ -63,8 +69,8 @@ class ResNet50(nn.Module):
         pixels = (pixels - pixels.new_tensor(_IMAGENET_MEAN)) / pixels.new_tensor(
             _IMAGENET_DEVIATION
         )
-        maps = pretrained_resnet(frames.device)(pixels.permute(0, 3, 1, 2)).last_hidden_state
-        return maps.amax(dim=(2, 3))
+        pixels = pixels.permute(0, 3, 1, 2).to(quickest_type(frames.device))
+        return pretrained_resnet(frames.device)(pixels).last_hidden_state.amax(dim=(2, 3)).float()
 
 
 @cache
@@ -78,7 +84,9 @@ def pretrained_resnet(device: torch.device) -> Any:
         raise OreboundError("resnet50 needs transformers: pip install -e '.[resnet]'") from None
     except OSError as error:
         raise OreboundError(f"cannot load {RESNET}: {str(error).splitlines()[0]}") from None
-    return model.requires_grad_(False).to(device, memory_format=torch.channels_last)
+    return model.requires_grad_(False).to(
+        device, quickest_type(device), memory_format=torch.channels_last
+    )
 
 
 @registered

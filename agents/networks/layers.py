@@ -121,6 +121,30 @@ class Recurrent(ActorCritic):
 
 
 @registered
+class Standardiser(nn.Module):
+    """Passes its inputs on unchanged, until it is fitted."""
+
+    mean: Tensor
+    spread: Tensor
+    fitted: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.empty(width).zero_())  # `empty` is size-checked
+        self.register_buffer("spread", torch.ones(width))
+        self.register_buffer("fitted", torch.tensor(False))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return (inputs - self.mean) / self.spread
+
+    def fit(self, mean: Tensor, variance: Tensor) -> None:
+        """An input that has hardly varied so far may yet do so, and is not blown up."""
+        self.mean.copy_(mean)
+        self.spread.copy_((variance + 0.3 * variance.mean() + 1e-8).sqrt())
+        self.fitted.fill_(True)
+
+
+@registered
 class QNetwork(nn.Module):
     """A `frozen` encoder is not trained, so the replay buffer keeps its output, not the frame."""
 
@@ -144,6 +168,10 @@ def half_precision(inputs: Tensor, wanted: bool = True) -> torch.autocast:
     """Learning is in bfloat16 on a processor that has it. Play is always in float32."""
     enabled = wanted and _HAS_BFLOAT16 and inputs.is_cpu and torch.is_grad_enabled()
     return torch.autocast("cpu", enabled=enabled)
+
+
+def quickest_type(device: torch.device) -> torch.dtype:
+    return torch.bfloat16 if _HAS_BFLOAT16 and device.type == "cpu" else torch.float32
 
 
 def mlp(*widths: int, activation: Callable[[], nn.Module] = nn.ReLU) -> nn.Sequential:

@@ -18,25 +18,28 @@ from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.networks import layers
 from orebound.agents.networks.descriptions import registered
 from orebound.agents.networks.encoders import ArenaEncoder
-from orebound.agents.networks.layers import ActorCritic, QNetwork, Recurrent, mlp
+from orebound.agents.networks.layers import ActorCritic, QNetwork, Recurrent, Standardiser, mlp
 from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count
 from orebound.errors import OreboundError
 from orebound.tasks.episodes.features import FeatureEncoder
 from orebound.tasks.task import Task
 from orebound.wrappers.arenas import (
+    Observer,
     action_count,
     choose_actions,
     feature_count,
     features_and_mask,
-    features_of,
     keyboard_macros,
     unseen,
 )
-from orebound.wrappers.programs import Program
+from orebound.wrappers.programs import Policy, Program
+from orebound.wrappers.recall import recall_width, with_recall
 
 ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh, "elu": nn.ELU, "gelu": nn.GELU}
 Widths = Annotated[tuple[Annotated[int, Field(gt=0, le=8192)], ...], Field(max_length=32)]
+_FORMER = {"recall": False, "network": {"standardise": False}}
+_FORMER_DQN = {"anneal": False, "n_step": 1, "reward_scale": 1, "update_every": 1, "exploration": 0}
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class NetworkSettings:
     """Of each layer."""
     convolutions: Widths = ()
     """The channels of each 3x3 convolution over the task's maps."""
+    standardise: bool = False
+    """For DQN: shift and scale each input by its mean and spread before the first update."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,8 @@ class Settings:
     network: NetworkSettings = NetworkSettings()
     worlds: Count = 16
     """Worlds played at once, by all ranks together."""
+    recall: bool = False
+    """Also see the action mask, and what its own earlier actions say of its heading."""
 
 
 @dataclass(frozen=True)
@@ -112,15 +119,26 @@ def map_convolutions(task: Task, inputs: int, settings: NetworkSettings) -> MapC
     return MapConvolutions(inputs, start, shape, settings.convolutions, settings.activation)
 
 
-def body_for(task: Task, settings: NetworkSettings, encoder: Any) -> tuple[nn.Module, int, int]:
+def body_for(task: Task, settings: Settings, encoder: Any) -> tuple[nn.Module, int, int]:
     """The layers after the features and the encoder, their last width, and the count of actions."""
-    body = nn.Sequential()
-    width = feature_count(task) + (encoder.width if encoder else 0)
-    if settings.convolutions:
-        body.append(convolutions := map_convolutions(task, width, settings))
+    body, network = nn.Sequential(), settings.network
+    width = feature_count(task) + recall_width(task) * settings.recall
+    width += encoder.width if encoder else 0
+    if network.standardise:
+        body.append(Standardiser(width))
+    if network.convolutions:
+        body.append(convolutions := map_convolutions(task, width, network))
         width = convolutions.width
-    body += mlp(width, *settings.hidden, activation=ACTIVATIONS[settings.activation])
-    return body, (width, *settings.hidden)[-1], action_count(task)
+    body += mlp(width, *network.hidden, activation=ACTIVATIONS[network.activation])
+    return body, (width, *network.hidden)[-1], action_count(task)
+
+
+def observer(settings: Settings) -> Observer:
+    return with_recall if settings.recall else features_and_mask
+
+
+def played_by(policy: Policy, settings: Settings) -> Program:
+    return partial(choose_actions, policy, observe=observer(settings))
 
 
 def plain_encoder(task: Task) -> nn.Module | None:
@@ -136,17 +154,20 @@ def train_dqn(training: Training) -> None:
     warn_of_unseen(training.task)
     settings, network = training.settings, training.networks["q"]
     assert isinstance(network, QNetwork)
-    learner = DQN(network, settings.dqn, training.cluster, features_and_mask)
+    learner = DQN(network, settings.dqn, training.cluster, observer(settings))
     with training.worlds(settings.worlds) as backend:
-        training.play(backend, partial(choose_actions, learner), q=learner)
+        training.play(backend, played_by(learner, settings), q=learner)
 
 
 def train_ppo(training: Training) -> None:
     warn_of_unseen(training.task)
     settings, network = training.settings, training.networks["policy"]
-    learner = PPO(network, settings.ppo, training.cluster, final_features=features_of)
+    observe = observer(settings)
+    learner = PPO(
+        network, settings.ppo, training.cluster, final_features=lambda last: observe(last)[0]
+    )
     with training.worlds(settings.worlds) as backend:
-        training.play(backend, partial(choose_actions, learner), policy=learner)
+        training.play(backend, played_by(learner, settings), policy=learner)
 
 
 def dqn(
@@ -158,22 +179,27 @@ def dqn(
 ) -> Recipe:
     def networks(settings: QSettings) -> dict[str, nn.Module]:
         encoder = encoder_for(settings) if encoder_for else plain_encoder(task)
-        return {"q": QNetwork(*body_for(task, settings.network, encoder), encoder, frozen)}
+        return {"q": QNetwork(*body_for(task, settings, encoder), encoder, frozen)}
 
     def program(networks: nn.ModuleDict, settings: QSettings) -> Program:
-        return partial(choose_actions, GreedyPolicy(networks["q"], settings.dqn.epsilon_floor))
+        return played_by(GreedyPolicy(networks["q"], settings.dqn.epsilon_floor), settings)
 
     stages = [Stage("dqn", 1, train_dqn)]
-    return Recipe(defaults, networks, program, lambda _: stages, steps, interface)
+    former = _FORMER | {"dqn": _FORMER_DQN}
+    return Recipe(
+        defaults, networks, program, lambda _: stages, steps, interface, former_settings=former
+    )
 
 
 def ppo(task: Task, defaults: PolicySettings = PolicySettings(), steps: int = 1_000_000) -> Recipe:
     def networks(settings: PolicySettings) -> dict[str, nn.Module]:
         encoder, kind = plain_encoder(task), Recurrent if settings.recurrent else ActorCritic
-        return {"policy": kind(*body_for(task, settings.network, encoder), encoder)}
+        return {"policy": kind(*body_for(task, settings, encoder), encoder)}
 
     def program(networks: nn.ModuleDict, settings: PolicySettings) -> Program:
-        return partial(choose_actions, NetworkPolicy(networks["policy"]))
+        return played_by(NetworkPolicy(networks["policy"]), settings)
 
     stages = [Stage("ppo", 1, train_ppo)]
-    return Recipe(defaults, networks, program, lambda _: stages, steps, interface)
+    return Recipe(
+        defaults, networks, program, lambda _: stages, steps, interface, former_settings=_FORMER
+    )

@@ -13,7 +13,6 @@ from orebound.agents.networks.descriptions import registered
 from orebound.agents.networks.layers import ActorCritic, mlp
 from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count, NonNegative
-from orebound.game.constants import FULL_HEALTH
 from orebound.wrappers import diving
 from orebound.wrappers.diving import OPTIONS, SELF_WIDTH, TARGET_WIDTH, TARGETS
 from orebound.wrappers.options import META, Option, option_names
@@ -36,8 +35,10 @@ class Settings:
         entropy_weight=0.003,
         normalise_advantages=True,
     )
-    caution: NonNegative = 0.2
-    """What a point of health is worth, in the task's best items. A death costs twenty more."""
+    caution: NonNegative = 0.02
+    """What a point of health is worth, in the task's best items."""
+    death_cost: NonNegative = 4.0
+    """And what a life is."""
     worlds: Count = 32
     """Worlds played at once, by all ranks together."""
 
@@ -85,8 +86,9 @@ def train_meta(training: Training) -> None:
     def score(player: Player) -> float:
         """The task's own penalty is so mild that drowning for one more diamond would pay."""
         tally = player.episode.tally
-        harm = tally.get("health_lost", 0) + FULL_HEALTH * tally.get("deaths", 0)
-        return player.reward / diving.best_worth(player) - settings.caution * harm
+        harm = settings.caution * tally.get("health_lost", 0)
+        harm += settings.death_cost * tally.get("deaths", 0)
+        return player.reward / diving.best_worth(player) - harm
 
     learner = PPO(training.networks[META], settings.meta, training.cluster, score, diving.look)
     dive = partial(diving.dive, learner, options=training.options)
@@ -95,4 +97,4 @@ def train_meta(training: Training) -> None:
 
 
 STAGES = [Stage("meta", 1, train_meta)]
-RECIPE = Recipe(Settings(), networks, program, lambda _: STAGES, 700_000, options=OPTIONS)
+RECIPE = Recipe(Settings(), networks, program, lambda _: STAGES, 1_500_000, options=OPTIONS)

@@ -12,42 +12,45 @@ from orebound.tasks.task import Task
 
 @dataclass(frozen=True)
 class DivingQSettings(arena.QSettings):
-    network: arena.NetworkSettings = arena.NetworkSettings(hidden=(100,))
-    worlds: Count = 4
+    network: arena.NetworkSettings = arena.NetworkSettings(hidden=(100, 100), standardise=True)
+    worlds: Count = 32
+    recall: bool = True
+    """The maps turn with the diver and its actions face compass points: it needs its heading."""
     dqn: DQNSettings = DQNSettings(
-        learning_rate=1e-4,
-        gamma=0.9,
-        minibatch=128,
-        warm_up=500,
+        learning_rate=1e-3,
+        anneal=True,
+        gamma=0.98,
+        n_step=3,
+        minibatch=256,
+        update_every=16,
+        memory=100_000,
+        warm_up=2000,
         target_every=100,
-        epsilon_decay=0.999,
-        decay_each_step=True,
-        epsilon_floor=0.1,
+        epsilon_decay=1.0,
+        exploration=0.2,
+        epsilon_floor=0.03,
     )
 
 
 @dataclass(frozen=True)
 class DivingPolicySettings(arena.PolicySettings):
-    """RLlib's defaults, but for its KL penalty and its separate value network."""
-
     network: arena.NetworkSettings = arena.NetworkSettings(activation="tanh")
     ppo: PPOSettings = PPOSettings(
-        decisions=4000,
-        minibatch=128,
-        epochs=30,
-        learning_rate=5e-5,
-        gae_lambda=1.0,
-        clip=0.3,
-        value_weight=1.0,
-        entropy_weight=0.0,
-        max_gradient_norm=1e9,
+        decisions=2048,
+        epochs=4,
+        learning_rate=1e-3,
+        anneal=True,
+        gamma=0.97,
+        gae_lambda=0.9,
+        clip=0.2,
+        entropy_weight=0.003,
         normalise_advantages=True,
     )
 
 
 def dqn(task: Task) -> Recipe:
-    return arena.dqn(task, DivingQSettings(), 90_000)  # about 10,000 steps of the first version
+    return arena.dqn(task, DivingQSettings(), 2_500_000)
 
 
 def ppo(task: Task) -> Recipe:
-    return arena.ppo(task, DivingPolicySettings(), 1_500_000)  # about 70,000 steps of the final one
+    return arena.ppo(task, DivingPolicySettings(recall=not task.actions.continuous), 3_000_000)

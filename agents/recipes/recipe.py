@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
@@ -11,6 +11,7 @@ from torch import nn
 
 from orebound.agents.algorithms.cluster import Cluster
 from orebound.agents.algorithms.policies import Learner
+from orebound.agents.settings import validated
 from orebound.backend import Backend
 from orebound.data_processing.run import Run
 from orebound.tasks.task import Task
@@ -101,6 +102,11 @@ class Recipe:
     untaught_options: Sequence[Option] = ()  # if a run without teachers starts with others
     most_ranks: int = 16  # that a run starts by itself: more would leave each too small a batch
     plays_obfuscated: bool = False  # as well as plain tasks
+    # For settings that an earlier release's file lacks: the values that behave as it did.
+    former_settings: Mapping[str, Any] = field(default_factory=dict)
+
+    def stored_settings(self, stored: Any) -> Any:
+        return validated(validated(self.settings, self.former_settings), stored)
 
     def with_options(self, options: Sequence[Option]) -> Self:
         functions: Any = {"networks": self.networks, "program": self.program}

@@ -33,12 +33,14 @@ from orebound.wrappers.seeds import check_seed
 
 CONFIG, SAMPLES, CHECKPOINT = "run.json", "samples.json", "checkpoint.pt"
 EPISODES, CURVES, DEMONSTRATIONS = "episodes.csv", "tensorboard", "demonstrations"
+SNAPSHOTS = "snapshots"
 RUN_FILES = [
     CONFIG,
     SAMPLES,
     CHECKPOINT,
     DEMONSTRATIONS,
     CURVES,
+    SNAPSHOTS,
     EPISODES,
     MEMORY,
 ]  # the config first
@@ -114,8 +116,7 @@ class RunFolder:
             config = read_json(self.path / CONFIG, "run")["plan"]
             task = load_task(config["task"])
             config["task"] = reference_of(task)  # with any keys that are new since it was stored
-            defaults = find_recipe(task, config["recipe"]).settings
-            settings = validated(defaults, config["settings"])
+            settings = find_recipe(task, config["recipe"]).stored_settings(config["settings"])
             return replace(validated(RunConfig(None, "", None, 1), config), settings=settings)
 
     def begin(self, config: RunConfig, restart: bool) -> None:
@@ -151,6 +152,11 @@ class RunFolder:
     def note_samples(self, stages: dict[str, int]) -> None:
         content = {"total": sum(stages.values()), "stages": stages}
         write_json(self.path / SAMPLES, "sample count", content)
+
+    def snapshots(self) -> dict[int, Path]:
+        """The folders of the agent as it was along the run, by its samples then."""
+        folders = (card.parent for card in (self.path / SNAPSHOTS).glob(f"*/{CARD}"))
+        return dict(sorted((int(each.name), each) for each in folders if each.name.isdecimal()))
 
     def checkpoint(self) -> dict[str, Any]:
         with reading(self.path / CHECKPOINT):

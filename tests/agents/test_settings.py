@@ -55,4 +55,4 @@ def test_a_mistake_is_named(stored, message):
 
 def test_a_setting_that_a_file_lacks_keeps_the_recipes_default():
     dqn = validated(defaults("diving", "dqn"), {"dqn": {"memory": 7}}).dqn
-    assert (dqn.memory, dqn.gamma) == (7, 0.9)
+    assert (dqn.memory, dqn.gamma) == (7, 0.98)

@@ -18,7 +18,10 @@ from orebound.agents.training.runs import RunConfig
 from orebound.backends import open_backend
 from orebound.tasks.files import load_task, reference_of
 from orebound.utility.cli import main
+from orebound.wrappers.arenas import choose_actions
 from orebound.wrappers.diving import dive_by_script
+from orebound.wrappers.programs import Ask
+from orebound.wrappers.recall import recall_width, with_recall
 from orebound.wrappers.runner import Runner
 from orebound.wrappers.zombies import fight, fight_by_script, privileged_features, spin
 
@@ -77,6 +80,8 @@ def test_every_recipe_trains_saves_and_plays(tmp_path, monkeypatch, name, recipe
         settings = replace(
             settings, **{part: replace(learner, **dict.fromkeys(soon, 4))} if soon else {}
         )
+    if hasattr(settings, "dqn"):
+        settings = replace(settings, dqn=replace(settings.dqn, update_every=2))
     if hasattr(settings, "network"):
         convolutions = (4,) * (name != "zombies")
         network = replace(settings.network, hidden=(8,), convolutions=convolutions)
@@ -89,6 +94,25 @@ def test_every_recipe_trains_saves_and_plays(tmp_path, monkeypatch, name, recipe
     assert any(not torch.equal(each, untrained[key]) for key, each in agent.weights().items())
     assert training.samples == config.steps
     assert mean("steps", task, agent.program()) == 8
+
+
+def test_a_diver_recalls_its_heading_and_whether_it_swims():
+    def scripted(player):
+        steps = choose_actions(None, player, with_recall)
+        request = next(steps)
+        for choice in ("west", "north", "sink", "forward"):
+            request = steps.send(names.index(choice))
+            while not isinstance(request, Ask):
+                request = steps.send((yield request))
+        seen.extend(request.features[-recall_width(task) :].reshape(3, -1))
+
+    task, seen = load_task("diving"), []
+    names = list(task.actions.choices)
+    mean(None, task, scripted, 1)
+    mask, lately, in_force = (dict(zip(names, row.tolist())) for row in seen)
+    assert mask["forward"] and not mask["swim"]
+    assert lately["forward"] > lately["west"] > lately["east"] == 0
+    assert [name for name in names if in_force[name]] == ["north", "sink"]
 
 
 def trained_and_untrained(folder, task, recipe, steps, **changes):

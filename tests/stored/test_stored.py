@@ -51,6 +51,12 @@ def test_an_agent_plays(name):
     assert runner.ticks == 300
 
 
+def test_settings_that_a_file_lacks_behave_as_before_they_were_added():
+    settings = load_agent(STORED / "agents/diving-dqn").settings
+    assert not (settings.recall or settings.network.standardise or settings.dqn.exploration)
+    assert settings.dqn.n_step == settings.dqn.update_every == 1
+
+
 def test_the_diamond_agent_still_makes_an_iron_pickaxe_in_most_worlds():
     agent = load_agent(DIAMOND)
     task = agent.task.changed({"endings.possess": {"diamond": False, "iron_pickaxe": 1}})
