@@ -4,7 +4,6 @@ python -m benchmarks.golem agents [--agent DIR]
 python -m benchmarks.golem tables [--variants]
 """
 
-import pickle
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -106,7 +105,7 @@ def row(
     **changes: object,
 ) -> None:
     task, settings = load_task("golem", {"golem.rewards": rewards}), replace(Settings(), **changes)
-    start = pickle.dumps(pretrained_table() if pretrained else ValueTable())
+    start = pretrained_table() if pretrained else ValueTable()
     lessons = [
         teach(task, random_map(each, DIFFICULTIES[difficulty]), twin(start), settings, each)
         for each in seeds
@@ -130,10 +129,10 @@ def pretrained_table() -> ValueTable:
     return memory.table
 
 
-def twin(table: bytes) -> SampleTable:
+def twin(table: ValueTable) -> SampleTable:
     """With the values alone: no file is written here."""
     memory = SampleTable()
-    memory.table = pickle.loads(table)
+    memory.table = table.copy()
     return memory
 
 
@@ -145,6 +144,9 @@ def tables(maps: int = 20, seed: int = 0, variants: bool = False) -> None:
     measure("pretrained", pretrained=True)
     for si_factor in (0, 0.5, 1):
         measure(f"pretrained, siFactor {si_factor}", pretrained=True, si_factor=si_factor)
+    for si_factor in (0.2, 1):
+        name = f"pretrained, `--keep-current`, siFactor {si_factor}"
+        measure(name, pretrained=True, keep_current=True, si_factor=si_factor)
     measure("fresh, clustered pits", difficulty="clustered")
     measure("pretrained, clustered pits", pretrained=True, difficulty="clustered")
     if not variants:  # these take minutes, as many maps are never mastered

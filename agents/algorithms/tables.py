@@ -41,6 +41,11 @@ class ValueTable:
         self._counts: dict[tuple[str, int], int] = {}
         self._totals: dict[tuple[str, int], float] = {}
 
+    def copy(self) -> "ValueTable":
+        twin = ValueTable()
+        twin._counts, twin._totals = self._counts.copy(), self._totals.copy()
+        return twin
+
     def add(self, state: str, sample: Sample) -> None:
         key = state, sample.action
         blend = REWARD_WEIGHT * sample.reward + RETURN_WEIGHT * sample.gain

@@ -37,6 +37,8 @@ class TableSettings:
     """Otherwise the attempt after a win makes no random choice."""
     keep_map: bool = False
     """Remember the whole map from one attempt to the next, and not just the fatal tiles."""
+    keep_current: bool = False
+    """Let "current" hold all attempts at this map, and "previous" only the earlier maps."""
 
 
 @registered
@@ -102,10 +104,13 @@ class TwoTables(Policy):
         return [self._choose(player) for player in observations.players]
 
     def value(self, current: ValueTable, state: str, action: int) -> float:
-        now, before = current.value(state, action), self.previous.table.value(state, action)
+        now, before = current.value(state, action), self._earlier().value(state, action)
         if now is None or before is None:
             return now or before or 0.0
         return (1 - self.settings.si_factor) * now + self.settings.si_factor * before
+
+    def _earlier(self) -> ValueTable:
+        return self.previous.table
 
     def _choose(self, player: Player) -> int:
         attempt = self._catch_up(player)
@@ -148,11 +153,23 @@ class TwoTables(Policy):
 class TableLearner(TwoTables):
     """Explores, and merges "current" into "previous" after each attempt. It plays in one world."""
 
-    exploring = True
-
     def __init__(self, previous: SampleTable, last_map: LastMap, settings: TableSettings) -> None:
         super().__init__(previous, last_map, settings)
+        self.begin_map()
+
+    def begin_map(self) -> None:
         self.wins: list[bool] = []  # for each attempt at this map
+        self.exploring, self._current = True, ValueTable()
+        # Samples are merged after each attempt in either mode, so that a saved agent has them all.
+        self._at_start = self.previous.table.copy() if self.settings.keep_current else None
+
+    def program(self, player: Player) -> Steps:
+        if self.settings.keep_current:
+            player.memory[_Try].current = self._current
+        return super().program(player)
+
+    def _earlier(self) -> ValueTable:
+        return self._at_start or self.previous.table
 
     @property
     def mastered(self) -> bool:

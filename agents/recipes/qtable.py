@@ -64,7 +64,7 @@ class Course(TableLearner):
 
     def _begin(self, chart: Map) -> None:
         self._backend.map_for = lambda seed: chart
-        self.wins, self.exploring = [], True
+        self.begin_map()
 
 
 def networks(settings: Settings) -> dict[str, nn.Module]:

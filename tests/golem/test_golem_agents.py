@@ -6,7 +6,7 @@ from benchmarks.golem import play, teach
 from orebound.agents import load_agent
 from orebound.agents.agent import PRETRAINED, Agent, Origin
 from orebound.agents.algorithms.tables import Sample, SampleTable, ValueTable
-from orebound.agents.algorithms.two_tables import LastMap, TwoTables
+from orebound.agents.algorithms.two_tables import LastMap, TableLearner, TwoTables
 from orebound.agents.evaluation.scoring import EvaluationConfig, evaluate
 from orebound.agents.recipes.qtable import Settings
 from orebound.errors import OreboundError
@@ -94,6 +94,19 @@ def test_the_tables_master_maps_and_si_factor_matters():
     usual = lessons(Settings())
     assert all(each.mastered and each.success >= 0.9 for each in usual)
     assert usual != lessons(Settings(si_factor=1))
+
+
+@pytest.mark.parametrize("keep_current", [False, True])
+def test_current_can_span_all_attempts_at_a_map(keep_current):
+    previous = SampleTable()
+    learner = TableLearner(previous, LastMap(), Settings(keep_current=keep_current))
+    play(GOLEM.changed({"golem.map": str(random_map(0))}), learner.program, range(1))
+    state, [sample, *_] = next(iter(previous.samples.items()))
+    known = previous.table.value(state, sample.action)
+    assert learner.value(ValueTable(), state, sample.action) == (0 if keep_current else known)
+    assert learner.value(learner._current, state, sample.action) == pytest.approx(known, abs=0.01)
+    learner.begin_map()
+    assert learner.value(ValueTable(), state, sample.action) == known != 0
 
 
 def test_qtable_moves_on_from_map_to_map_and_starts_from_a_memory_file(tmp_path, capsys):
