@@ -21,6 +21,7 @@ from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Frames, ObservationBatch
 from orebound.wrappers.teaching import Advice, Teacher
 
+TEACHER_SHARE = "teacher_share"  # the metric: of the decisions in the latest round
 _USUAL_SURPRISE = 0.04
 
 
@@ -149,10 +150,11 @@ class Dagger(Replay):
         self.buffer.forget(player)
 
     def learn(self, progress: float) -> dict[str, float]:
-        guidance = self.settings.guidance
+        guidance, share = self.settings.guidance, self._guided
         self._guided = max(0.0, 1 - progress / guidance) if guidance else 0.0
         if metrics := super().learn(progress):
             metrics["agreement"], self._agreements = float(np.mean(self._agreements or np.nan)), []
+            metrics[TEACHER_SHARE] = share
         return metrics
 
     def _loss(self, sequences: Slots, appeal: np.ndarray) -> Tensor:

@@ -26,7 +26,13 @@ from orebound.agents.storage import reading
 from orebound.agents.training import replacement
 from orebound.agents.training.demonstrations import affordable_recordings, read_or_record
 from orebound.agents.training.logger import Logger
-from orebound.agents.training.runs import CHECKPOINT, DEMONSTRATIONS, RunConfig, RunFolder
+from orebound.agents.training.runs import (
+    CHECKPOINT,
+    DEMONSTRATIONS,
+    SNAPSHOTS,
+    RunConfig,
+    RunFolder,
+)
 from orebound.agents.worlds import open_worlds, require_backend, rules_version, warm_up
 from orebound.backend import Backend, Ending
 from orebound.data_processing.run import Run
@@ -43,6 +49,7 @@ from orebound.wrappers.seeds import training_seeds
 
 CHECKPOINT_SECONDS = 20
 RECENT_EPISODES = 50
+SNAPSHOTS_A_RUN = 8
 USABLE_TIME = 0.98  # of the time limit: the last round and the saving must fit in too
 # Ticks are granted a round at a time. Between rounds the ranks meet, learn and look at the clock.
 # A round, like the count of worlds, is that of all ranks together: they learn as one would.
@@ -128,6 +135,7 @@ class Training:
         self._learner_states: dict[str, Any] = {}  # by stage and learner
         self._learners: dict[str, Learner] = {}
         self._saved = -math.inf  # when the agent last was
+        self._snapshot_part = -1  # the latest part of the budget to have one
         self._under_way = False  # a start that failed must not pass for an agent
 
     @property
@@ -183,6 +191,8 @@ class Training:
         self.recent.clear()
         while not any(cluster.gather([cluster.leads and self._elapsed() >= self._deadline])):
             began = time.monotonic()
+            if cluster.leads:
+                self._keep_snapshot()
             # No rank plays ahead of the leader's note.
             if not (granted := min(cluster.gather([budget.grant(per_round)]))):
                 break
@@ -292,6 +302,8 @@ class Training:
                 finished=False,
                 rules_version=rules_version(self.backend),
             )
+        if kept := self.folder.snapshots():
+            self._snapshot_part = max(kept) * SNAPSHOTS_A_RUN // self.steps
         log.info("Resuming %s at %d of %d ticks", self.path, self.samples, self.steps)
 
     def _start_from(self, agent: Agent) -> None:
@@ -309,6 +321,14 @@ class Training:
         for name, learner in self._learners.items():
             if name in self._learner_states:
                 learner.load_state_dict(self._learner_states[name])
+
+    def _keep_snapshot(self) -> None:
+        """The report scores these afterwards, so that training plays no tick outside its budget."""
+        part = self.samples * SNAPSHOTS_A_RUN // self.steps
+        if self._snapshot_part < part < SNAPSHOTS_A_RUN:
+            self._snapshot_part, self.agent.origin.samples = part, self.samples
+            (folder := self.path / SNAPSHOTS / str(self.samples)).mkdir(parents=True, exist_ok=True)
+            self.agent.save(folder)
 
     def _note(self, spent: int) -> None:
         self._spent[self._stage.name] = spent

@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from orebound.agents import load_agent
 from orebound.agents.evaluation import intervals
 from orebound.agents.evaluation.scoring import EvaluationConfig
 from orebound.agents.training.logger import Logger
+from orebound.agents.training.runs import RunFolder
 from orebound.backend import Ending
 from orebound.utility.report import charts, records
 from orebound.utility.report.page import build_page
@@ -46,6 +48,23 @@ def test_runs_are_grouped_on_one_self_contained_page(untrained):
     )
     assert all(words in drawn for words in ("return", "kills", "entropy", "mean, 95% interval"))
     assert "Options along an episode" in first
+
+
+def test_the_agent_is_scored_alone_along_its_run_and_the_teacher_is_marked(orebound):
+    orebound("train golem --steps 800 --set endings.steps=10 --out run --threads 1")
+    snapshots = RunFolder(Path("run")).snapshots()
+    assert len(snapshots) == 8 and min(snapshots) == 0
+    first, last = (load_agent(snapshots[end(snapshots)]) for end in (min, max))
+    assert last.origin.samples == max(snapshots) < 800
+    assert any(not each.equal(last.weights()[key]) for key, each in first.weights().items())
+    orebound("report run --episodes 2 --threads 1")
+    page = Path("report.html").read_text()
+    assert "The agent alone" in page and "A teacher made some" in page
+    [share] = next(
+        [curve.values for name, curve in stage.items() if name.endswith("teacher_share")]
+        for stage in records.learner_curves(Path("run")).values()
+    )
+    assert share[0] > 0.5 and share[-1] == 0
 
 
 def test_a_folder_without_an_agent_is_named(orebound):

@@ -18,6 +18,8 @@ class Report:
     """The page to write."""
     episodes: int = 30
     """How many unseen worlds each agent plays."""
+    curve_episodes: int = 10
+    """How many of them each snapshot of a run plays, for its learning curve. 0 draws none."""
     seed: int = 0
     """Picks those worlds."""
     data: Path = field(default_factory=data_root)
@@ -43,6 +45,8 @@ def main(arguments: list[str]) -> None:
 
     if flags.out.is_dir():
         raise OreboundError(f"--out must name a file, and {flags.out} is a folder")
+    if flags.curve_episodes < 0:
+        raise OreboundError(f"--curve-episodes must be 0 or more, not {flags.curve_episodes}")
     flags.out.parent.mkdir(parents=True, exist_ok=True)
     allow_recipe(flags.recipe)
     jobs.use_threads(flags.threads)
@@ -52,6 +56,7 @@ def main(arguments: list[str]) -> None:
         list(folders.values()),
         lambda agent: EvaluationConfig(agent.task, flags.episodes, flags.seed, backend),
         flags.data,
+        min(flags.curve_episodes, flags.episodes),
     )
     write_atomically(flags.out, page.encode())
     print(f"Wrote {flags.out}")

@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 from scipy.signal import savgol_filter
+from scipy.stats import sem
 
 from orebound.agents.evaluation.intervals import bootstrap
 from orebound.utility.report.records import Curve
@@ -27,6 +28,7 @@ STYLE: Any = {
 }
 WIDTH, PANELS_ACROSS = 10, 3  # inches; panels
 MOST_POINTS, GRID_POINTS, DEGREE = 1000, 200, 4
+_SHADE: Any = {"color": "goldenrod", "alpha": 0.2, "linewidth": 0}
 _COLOURS = matplotlib.colormaps["tab20"]([*range(0, 20, 2), *range(1, 20, 2)])
 
 
@@ -50,20 +52,43 @@ def smoothed(curve: Curve) -> Curve:
 
 
 @matplotlib.rc_context(STYLE)
-def curves(panels: Mapping[str, Mapping[str, Curve]], smooth: bool, unit: str) -> str:
-    """A panel for each name, with a line for each run."""
+def curves(
+    panels: Mapping[str, Mapping[str, Curve]],
+    smooth: bool,
+    unit: str,
+    teacher_shares: Mapping[str, Curve] = {},
+) -> str:
+    """A panel for each name, with a line for each run, over the teacher's share of each policy."""
     across = min(len(panels), PANELS_ACROSS)
     down = math.ceil(len(panels) / across)
     figure = Figure((WIDTH, down * (2.8 if smooth else 2)))
     for number, (name, runs) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(down, across, number, title=name.replace("_", " "), xlabel=unit)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        for policy, share in teacher_shares.items():
+            label, height = f"teacher's share of {policy}", axes.get_xaxis_transform()
+            axes.fill_between(*share, transform=height, label=label, **_SHADE)
         if smooth:
             _raw_and_smoothed(axes, runs)
         else:
             for label, curve in runs.items():
                 axes.plot(*curve, linewidth=0.8, label=label, marker="." * (len(curve.values) < 2))
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside upper right", ncols=6)
+    return _embedded(figure)
+
+
+@matplotlib.rc_context(STYLE)
+def progress(runs: Mapping[str, Mapping[int, Sequence[float]]], stages: Mapping[str, int]) -> str:
+    """Each run's returns at some counts of samples, and where its stages began."""
+    figure = Figure((WIDTH, 3.2))
+    axes = figure.add_subplot(xlabel="samples", ylabel="mean return")
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    for label, returns in runs.items():
+        means = [np.mean(each) for each in returns.values()]
+        errors = [sem(each) if len(each) > 1 else 0 for each in returns.values()]
+        axes.errorbar(list(returns), means, errors, marker="o", ms=4, capsize=2, label=label)
+    _mark(axes, stages)
+    figure.legend(loc="outside right upper")
     return _embedded(figure)
 
 

@@ -3,18 +3,20 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from orebound.agents import Agent, load_agent
+from orebound.agents.algorithms.dagger import TEACHER_SHARE
 from orebound.agents.evaluation import intervals
 from orebound.agents.evaluation.intervals import Interval
 from orebound.agents.evaluation.scoring import EvaluationConfig
-from orebound.agents.training.runs import DEMONSTRATIONS
+from orebound.agents.training.runs import DEMONSTRATIONS, RunFolder
 from orebound.agents.worlds import open_worlds
+from orebound.backend import TRAITS
 from orebound.data_processing.dataset import Dataset
 from orebound.data_processing.events import MADE_BY
 from orebound.data_processing.segmentation import find_segments
@@ -37,7 +39,10 @@ class ScoredRun:
 
 
 def build_page(
-    folders: Sequence[Path], evaluation_for: Callable[[Agent], EvaluationConfig], data: Path
+    folders: Sequence[Path],
+    evaluation_for: Callable[[Agent], EvaluationConfig],
+    data: Path,
+    curve_episodes: int = 0,
 ) -> str:
     agents = {folder: load_agent(folder) for folder in folders}  # any bad folder stops us early
     groups: dict[str, list[ScoredRun]] = {}
@@ -50,7 +55,7 @@ def build_page(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    sections = [_section(runs, data) for runs in groups.values()]
+    sections = [_section(runs, data, curve_episodes) for runs in groups.values()]
     return templates.get_template("page.html").render(groups=sections, teachers=jobs.TEACHERS)
 
 
@@ -60,14 +65,17 @@ def _all_but_the_seed(agent: Agent) -> str:
     return repr((agent.task, agent.recipe_name, agent.settings, origin))
 
 
-def _section(runs: list[ScoredRun], data: Path) -> dict[str, Any]:
+def _section(runs: list[ScoredRun], data: Path, curve_episodes: int) -> dict[str, Any]:
     first = runs[0]
     episodes = _by_stage(runs, records.episode_curves)
     learners = _by_stage(runs, records.learner_curves)
+    shares = {stage: _teacher_shares(named) for stage, named in learners.items()}
     stages = [
         {
             "name": stage,
-            "episodes": stage in episodes and charts.curves(episodes[stage], True, "samples"),
+            "episodes": stage in episodes
+            and charts.curves(episodes[stage], True, "samples", shares.get(stage, {})),
+            "taught": bool(shares.get(stage)),
             "learner": stage in learners
             and charts.curves(learners[stage], False, "samples" if stage in episodes else "step"),
         }
@@ -81,6 +89,7 @@ def _section(runs: list[ScoredRun], data: Path) -> dict[str, Any]:
         "score": _score(results),
         "milestones": {item: _rate(results, item) for item in _rates(first.result)},
         "measures": _measures(results),
+        "progress": _progress(runs, curve_episodes),
         "stages": stages,
         "options": _options(first),
         "cuts": _cuts(first, data),
@@ -97,6 +106,36 @@ def _by_stage(
             for name, curve in named.items():
                 stages.setdefault(stage, {}).setdefault(name, {})[f"run {number}"] = curve
     return stages
+
+
+def _teacher_shares(named: dict[str, dict[str, records.Curve]]) -> dict[str, records.Curve]:
+    """By learner. The runs of a group share one schedule."""
+    return {
+        name.partition("/")[0]: next(iter(by_run.values()))
+        for name, by_run in named.items()
+        if name.endswith(f"/{TEACHER_SHARE}")
+    }
+
+
+def _progress(runs: list[ScoredRun], episodes: int) -> dict[str, Any] | None:
+    """Each run's snapshots and then its agent, all on the first worlds of its evaluation."""
+    scores = {}
+    for number, run in enumerate(runs if episodes else (), 1):
+        evaluation, end = replace(run.evaluation, episodes=episodes), run.agent.origin.samples
+        # Every tick of the real game counts against the budget, and takes long.
+        kept = RunFolder(run.folder).snapshots() if TRAITS[evaluation.backend].is_quick else {}
+        returns = {
+            samples: jobs.run_evaluation(load_agent(folder), evaluation)["returns"]
+            for samples, folder in kept.items()
+            if samples < end
+        }
+        if returns:
+            scores[f"run {number}"] = returns | {end: run.result["returns"][:episodes]}
+    if not scores:
+        return None
+    spent = RunFolder(runs[0].folder).samples()
+    starts = dict(zip(spent, accumulate(spent.values(), initial=0)))
+    return {"episodes": episodes, "chart": charts.progress(scores, starts)}
 
 
 def _score(results: list[dict[str, Any]]) -> Interval | None:
