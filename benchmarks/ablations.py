@@ -68,8 +68,16 @@ class Budget:
 class Flags:
     budget: tyro.conf.OmitArgPrefixes[Budget]
     seeds: tuple[int, ...] = (0, 1, 2)
+    choppers: str | None = None
+    """Runs of `craftrl` whose choppers serve the last claim, as in runs/craftrl-{seed}. By default
+    the ablations' own."""
     threads: int = 1
     out: Path = Path("runs/ablations")
+
+
+def untrained(seed: int) -> Agent:
+    torch.manual_seed(seed)
+    return Agent(minerl_id(DIAMOND), "craftrl", SETTINGS, Origin("sim", seed=seed))
 
 
 @dataclass(frozen=True)
@@ -91,8 +99,7 @@ class Chopper:
 
     def __call__(self, flags: Flags, seed: int, folder: Path) -> float:
         """Logs an episode."""
-        torch.manual_seed(seed)
-        agent = Agent(minerl_id(DIAMOND), "craftrl", SETTINGS, Origin("sim", seed=seed))
+        agent = untrained(seed)
         budget, network = flags.budget, agent.networks["chop"]
         self._train(network, budget.raw_ticks if self.short else budget.chop_ticks, seed)
         folder.mkdir(exist_ok=True)
@@ -118,15 +125,21 @@ class Chopper:
 
 
 def hierarchy(cloned: bool, flags: Flags, seed: int, folder: Path) -> float:
-    """The return of the whole agent, over this seed's unchanged chopper."""
+    """The return of the whole agent, over this seed's chopper."""
     budget, data = flags.budget, flags.out / "demonstrations"
     cloning = SETTINGS.cloning if cloned else replace(SETTINGS.cloning, steps=0)
     settings = replace(SETTINGS, chop_share=0, cloning=cloning)
-    chopper = str(flags.out / f"unchanged-{seed}")
     if not RunFolder(folder).is_finished:
+        source = (flags.choppers or str(flags.out / "unchanged-{seed}")).replace(
+            "{seed}", str(seed)
+        )
+        start = untrained(seed)
+        start.networks["chop"] = load_agent(source).networks["chop"]
+        (chopper := flags.out / f"start-{seed}").mkdir(exist_ok=True)
+        start.save(chopper)
         record_demonstrations(data, budget.demonstrations)
         config = RunConfig(
-            minerl_id(DIAMOND), "craftrl", settings, budget.meta_ticks, seed, init=chopper
+            minerl_id(DIAMOND), "craftrl", settings, budget.meta_ticks, seed, init=str(chopper)
         )
         train(config, folder, Session(data))
     return evaluate(load_agent(folder), EvaluationConfig(DIAMOND, budget.meta_episodes))[
@@ -168,7 +181,10 @@ def main(flags: Flags) -> None:
         raise OreboundError("an interval needs two or more different seeds")
     torch.set_num_threads(flags.threads)
     path = flags.out / "results.json"
-    terms = asdict(flags.budget) | {"rules_version": rules_version("sim")}
+    terms = asdict(flags.budget) | {
+        "rules_version": rules_version("sim"),
+        "choppers": flags.choppers,
+    }
     with RunFolder(flags.out).locked():
         kept = read_json(path, "ablations") if path.exists() else {"terms": terms, "arms": {}}
         if kept["terms"] != terms:
