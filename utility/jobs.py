@@ -155,6 +155,11 @@ def require_fit(agent: Agent, task: Task) -> None:
         raise OreboundError(f"the agent was trained with other {key} than {task.name} has")
 
 
+def returns_of(agent: Agent, evaluation: EvaluationConfig) -> list[float]:
+    """Without a word or a bar, for one of many."""
+    return evaluate(agent, evaluation, processes=_processes(evaluation.backend))["returns"]
+
+
 def run_evaluation(
     agent: Agent,
     evaluation: EvaluationConfig,

@@ -154,8 +154,7 @@ class Dagger(Replay):
         self._guided = max(0.0, 1 - progress / guidance) if guidance else 0.0
         if metrics := super().learn(progress):
             metrics["agreement"], self._agreements = float(np.mean(self._agreements or np.nan)), []
-            metrics[TEACHER_SHARE] = share
-        return metrics
+        return metrics | {TEACHER_SHARE: share}
 
     def _loss(self, sequences: Slots, appeal: np.ndarray) -> Tensor:
         network: Any = self.network

@@ -4,6 +4,7 @@ import base64
 import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import matplotlib
@@ -28,7 +29,7 @@ STYLE: Any = {
 }
 WIDTH, PANELS_ACROSS = 10, 3  # inches; panels
 MOST_POINTS, GRID_POINTS, DEGREE = 1000, 200, 4
-_SHADE: Any = {"color": "goldenrod", "alpha": 0.2, "linewidth": 0}
+_SHADES = "goldenrod", "orchid", "teal"
 _COLOURS = matplotlib.colormaps["tab20"]([*range(0, 20, 2), *range(1, 20, 2)])
 
 
@@ -65,9 +66,9 @@ def curves(
     for number, (name, runs) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(down, across, number, title=name.replace("_", " "), xlabel=unit)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-        for policy, share in teacher_shares.items():
+        for (policy, share), shade in zip(teacher_shares.items(), cycle(_SHADES)):
             label, height = f"teacher's share of {policy}", axes.get_xaxis_transform()
-            axes.fill_between(*share, transform=height, label=label, **_SHADE)
+            axes.fill_between(*share, transform=height, label=label, color=shade, alpha=0.2, lw=0)
         if smooth:
             _raw_and_smoothed(axes, runs)
         else:

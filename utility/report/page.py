@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from tqdm import tqdm
 
 from orebound.agents import Agent, load_agent
 from orebound.agents.algorithms.dagger import TEACHER_SHARE
@@ -69,6 +70,7 @@ def _section(runs: list[ScoredRun], data: Path, curve_episodes: int) -> dict[str
     first = runs[0]
     episodes = _by_stage(runs, records.episode_curves)
     learners = _by_stage(runs, records.learner_curves)
+    played = {*episodes, *RunFolder(first.folder).samples()}
     shares = {stage: _teacher_shares(named) for stage, named in learners.items()}
     stages = [
         {
@@ -77,7 +79,7 @@ def _section(runs: list[ScoredRun], data: Path, curve_episodes: int) -> dict[str
             and charts.curves(episodes[stage], True, "samples", shares.get(stage, {})),
             "taught": bool(shares.get(stage)),
             "learner": stage in learners
-            and charts.curves(learners[stage], False, "samples" if stage in episodes else "step"),
+            and charts.curves(learners[stage], False, "samples" if stage in played else "step"),
         }
         for stage in learners | episodes
     ]
@@ -125,8 +127,8 @@ def _progress(runs: list[ScoredRun], episodes: int) -> dict[str, Any] | None:
         # Every tick of the real game counts against the budget, and takes long.
         kept = RunFolder(run.folder).snapshots() if TRAITS[evaluation.backend].is_quick else {}
         returns = {
-            samples: jobs.run_evaluation(load_agent(folder), evaluation)["returns"]
-            for samples, folder in kept.items()
+            samples: jobs.returns_of(load_agent(folder), evaluation)
+            for samples, folder in tqdm(kept.items(), "snapshots", disable=None if kept else True)
             if samples < end
         }
         if returns:
