@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import accumulate, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +70,7 @@ def _section(runs: list[ScoredRun], data: Path, curve_episodes: int) -> dict[str
     first = runs[0]
     episodes = _by_stage(runs, records.episode_curves)
     learners = _by_stage(runs, records.learner_curves)
-    played = {*episodes, *RunFolder(first.folder).samples()}
+    played = {*episodes, *records.stage_starts(first.folder)}
     shares = {stage: _teacher_shares(named) for stage, named in learners.items()}
     stages = [
         {
@@ -135,8 +135,7 @@ def _progress(runs: list[ScoredRun], episodes: int) -> dict[str, Any] | None:
             scores[f"run {number}"] = returns | {end: run.result["returns"][:episodes]}
     if not scores:
         return None
-    spent = RunFolder(runs[0].folder).samples()
-    starts = dict(zip(spent, accumulate(spent.values(), initial=0)))
+    starts = records.stage_starts(runs[0].folder)
     return {"episodes": episodes, "chart": charts.progress(scores, starts)}
 
 

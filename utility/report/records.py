@@ -2,6 +2,8 @@
 
 import csv
 from collections import defaultdict
+from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +11,8 @@ import numpy as np
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from orebound.agents.storage import reading
-from orebound.agents.training.runs import CURVES, EPISODES
+from orebound.agents.training.runs import CURVES, EPISODES, RunFolder
+from orebound.errors import OreboundError
 
 MOST_POINTS = 400  # of a learner's figure
 
@@ -43,6 +46,14 @@ def _columns(rows: list[dict[str, float]]) -> dict[str, Curve]:
     columns = {name: np.array([row.get(name, 0) for row in rows]) for name in names}
     samples = columns.pop("samples")
     return {name: Curve(samples, values) for name, values in columns.items()}
+
+
+def stage_starts(folder: Path) -> dict[str, int]:
+    """The samples before each stage that played. A page can do without them."""
+    with suppress(OreboundError):
+        spent = RunFolder(folder).samples()
+        return dict(zip(spent, accumulate(spent.values(), initial=0)))
+    return {}
 
 
 def learner_curves(folder: Path) -> Curves:
