@@ -52,16 +52,16 @@ TICKS_PER_MACRO = 10  # about the mean of the four
 
 @dataclass(frozen=True)
 class Budget:
-    chop_ticks: Count = 400_000
+    chop_ticks: Count = 1_000_000
     raw_ticks: Count = 40_000
     """For both sides of the first claim: a raw tick costs as much time as a whole macro."""
-    meta_ticks: Count = 200_000
+    meta_ticks: Count = 400_000
     demonstrations: Count = 10
-    chop_episodes: Count = 48
+    chop_episodes: Count = 96
     """Each chopper is scored on so many unseen worlds..."""
     chop_episode_ticks: Count = 2000
     """...for this long."""
-    meta_episodes: Count = 16
+    meta_episodes: Count = 64
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Stable-Baselines3's PPO learns which option to play next, up to an iron pickaxe.
 
 pip install stable-baselines3
-python examples/pick_options.py 3.8    # minutes of processor time
+python examples/pick_options.py 9    # minutes of processor time
 orebound evaluate ObtainIronPickaxe --set endings.ticks=18000 --agent examples/pick_options.py:Agent
 """
 
@@ -80,4 +80,4 @@ class Agent:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)  # the networks are too small to gain from more
-    train(float(sys.argv[1]) if sys.argv[1:] else 3.8).save(MODEL)
+    train(float(sys.argv[1]) if sys.argv[1:] else 9).save(MODEL)
