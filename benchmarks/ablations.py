@@ -13,6 +13,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import mean
+from typing import Literal
 
 import torch
 import tyro
@@ -52,12 +53,12 @@ TICKS_PER_MACRO = 10  # about the mean of the four
 
 @dataclass(frozen=True)
 class Budget:
-    chop_ticks: Count = 1_000_000
+    chop_ticks: Count = 800_000
     raw_ticks: Count = 40_000
     """For both sides of the first claim: a raw tick costs as much time as a whole macro."""
     meta_ticks: Count = 400_000
     demonstrations: Count = 10
-    chop_episodes: Count = 96
+    chop_episodes: Count = 64
     """Each chopper is scored on so many unseen worlds..."""
     chop_episode_ticks: Count = 2000
     """...for this long."""
@@ -68,6 +69,8 @@ class Budget:
 class Flags:
     budget: tyro.conf.OmitArgPrefixes[Budget]
     seeds: tuple[int, ...] = (0, 1, 2)
+    claims: tuple[Literal[1, 2, 3, 4], ...] = (1, 2, 3, 4)
+    """Which to test."""
     choppers: str | None = None
     """Runs of `craftrl` whose choppers serve the last claim, as in runs/craftrl-{seed}. By default
     the ablations' own."""
@@ -164,12 +167,12 @@ CLAIMS = {
 }
 
 
-def table(scores: dict[str, list[float]]) -> str:
+def table(claims: dict[str, tuple[str, str]], scores: dict[str, list[float]]) -> str:
     def cell(values: list[float]) -> str:
         return "{:.2f} ({:.2f} to {:.2f})".format(*student(values))
 
     rows = ["|Claim|With|Without|Difference|", "|-|-|-|-|"]
-    for claim, (first, second) in CLAIMS.items():
+    for claim, (first, second) in claims.items():
         gaps = [a - b for a, b in zip(scores[first], scores[second])]
         rows.append(f"|{claim}|{cell(scores[first])}|{cell(scores[second])}|{cell(gaps)}|")
     return "\n".join(rows)
@@ -180,6 +183,11 @@ def main(flags: Flags) -> None:
     if len(set(flags.seeds)) < max(2, len(flags.seeds)):
         raise OreboundError("an interval needs two or more different seeds")
     torch.set_num_threads(flags.threads)
+    claims = dict(each for number, each in enumerate(CLAIMS.items(), 1) if number in flags.claims)
+    needed = {name for pair in claims.values() for name in pair}
+    if "cloned" in needed and not flags.choppers:
+        needed.add("unchanged")
+    arms = {name: arm for name, arm in ARMS.items() if name in needed}
     path = flags.out / "results.json"
     terms = asdict(flags.budget) | {
         "rules_version": rules_version("sim"),
@@ -191,15 +199,15 @@ def main(flags: Flags) -> None:
             raise OreboundError(f"{path} was made with {kept['terms']}; pick another --out")
         write_json(path, "ablations", kept)
         for seed in flags.seeds:
-            for name, arm in ARMS.items():
+            for name, arm in arms.items():
                 if (key := f"{name}-{seed}") not in kept["arms"]:
                     began, score = time.process_time(), arm(flags, seed, flags.out / key)
                     seconds = round(time.process_time() - began)
                     kept["arms"][key] = {"score": score, "cpu_seconds": seconds}
                     write_json(path, "ablations", kept)
                 print(key, json.dumps(kept["arms"][key]), flush=True)
-    scores = {name: [kept["arms"][f"{name}-{n}"]["score"] for n in flags.seeds] for name in ARMS}
-    print(table(scores))
+    scores = {name: [kept["arms"][f"{name}-{n}"]["score"] for n in flags.seeds] for name in arms}
+    print(table(claims, scores))
 
 
 if __name__ == "__main__":
