@@ -1,131 +1,106 @@
-"""Cuts action vectors into pieces, and groups the pieces into primitives.
+"""The action primitives: which symbols are held, strode with or tapped, and where runs show each.
 
-An action has a part that jumps between a few values, as keys do, and a part that glides, as a
-camera does. Neither is named here: small steps from tick to tick show which directions glide.
+They are numbered as a `PointerNetwork`'s actions: a hold aimed at each cell of the frame, each
+stride along each heading, the wide turns, and the taps.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.vq import kmeans2, vq
 
-from orebound.tasks.vectors import Vectors
+from orebound.agents.discovery.gestures import Gestures, Views
+from orebound.agents.discovery.goods import LEAST_STEP, Levels
+from orebound.agents.discovery.subgoals import EFFECT_TICKS
+from orebound.data_processing.felling import holds
+from orebound.wrappers.diamond.pointing import CELLS, HEADINGS, cell_towards, heading_turns
 
-_GLIDES = 20  # clusters of a piece's whole glide, beside none
-_LENGTHS = np.array([1, 4, 10, 24, 64])  # ticks, to which a piece is rounded
-_WINDOW = 8  # ticks: the longest piece that glides
-_STILL_SHARE = 0.62  # of windows, which glide too little to count
-_SAME = 0.25  # of the usual jump: vectors closer than this have the same symbol
-
-
-class Primitives(NamedTuple):
-    vectors: Vectors  # each is one vector, repeated
-    lengths: NDArray[np.int64]
-
-
-class Pieces(NamedTuple):
-    """Of one run."""
-
-    starts: NDArray[np.int64]
-    primitives: NDArray[np.int64]  # -1 for a piece that is like none
+STRIDES, MOST_TAPS, STRIDE_TICKS = 5, 24, 10
+TURNS = np.array([(0, 180), (0, -90), (0, 90), (-60, 0), (60, 0)])  # wider than the view
+FIRST_TURN = CELLS + STRIDES * HEADINGS
+FIRST_TAP = FIRST_TURN + len(TURNS)
+PRIMITIVES = FIRST_TAP + MOST_TAPS
+KINDS = [range(CELLS), range(CELLS, FIRST_TURN)]  # of many primitives each
+_STEADY, _SHORTEST_HOLD = 2.5, 6  # degrees a tick; ticks
+_LEADS = 2, 5, 9, 14  # ticks before a deed, whose frames may show its goal
 
 
-def find_primitives(
-    runs: Sequence[Vectors], most: int, rng: np.random.Generator
-) -> tuple[Primitives, list[Pieces]]:
-    actions = np.concatenate(runs)
-    axes, jump = _gliding_axes(actions)
-    glides = actions @ axes.T
-    symbols, jumps = _symbols(actions - glides @ axes, _SAME * jump)
-    rest = np.median(glides, axis=0)
-    glides -= rest
-    firsts = np.cumsum([0, *map(len, runs)])
-    starts, gliding = _cuts(symbols, glides, firsts)
-    ticks = np.diff(starts, append=len(actions))
-    sums = np.add.reduceat(glides, starts) * gliding[:, None]
-    centres, kinds = _glide_kinds(sums, gliding, rng)
-    lengths = abs(np.log(ticks[:, None] / _LENGTHS)).argmin(axis=1) * ~gliding
-    # A glide lasts as long as it usually does with that symbol.
-    keys, pieces, counts = np.unique(
-        np.column_stack([symbols[starts], kinds, lengths]),
-        axis=0,
-        return_inverse=True,
-        return_counts=True,
-    )
-    kept = _chosen(keys, counts, most)
-    usual = np.rint(np.bincount(pieces, ticks) / counts).astype(np.int64)[kept]
-    each_tick = centres[keys[kept, 1]] / usual[:, None] + rest
-    primitives = Primitives((jumps[keys[kept, 0]] + each_tick @ axes).astype(np.float32), usual)
-    numbers = np.full(len(keys), -1)
-    numbers[kept] = range(len(kept))
-    ends = np.searchsorted(starts, firsts)
-    return primitives, [
-        Pieces(starts[low:high] - first, numbers[pieces[low:high]])
-        for first, (low, high) in zip(firsts, pairwise(ends))
+class Kinds(NamedTuple):
+    """Of the symbols."""
+
+    idle: int
+    held: int  # the commonest other
+    strides: NDArray[np.int64]  # the next commonest
+    taps: NDArray[np.int64]  # those that often lower a good
+
+
+class Deed(NamedTuple):
+    tick: int  # of the frame in which it is chosen
+    start: int
+    stop: int
+    primitive: int
+
+
+def find_kinds(gestures: Gestures, levels: Sequence[Levels]) -> Kinds:
+    played = np.concatenate(gestures.played)
+    lowered = np.concatenate([(effects(each) < -LEAST_STEP).any(axis=1) for each in levels])
+    counts = np.bincount(played)
+    taps = (np.bincount(played, lowered) > 0.15 * counts) & (counts >= len(levels) / 8)
+    order = np.argsort(-counts, kind="stable")
+    idle = gestures.idle
+    held, *others = np.append(order[~taps[order] & (order != idle)], idle).tolist()
+    strides = np.resize(others[:-1] or [idle], STRIDES)
+    return Kinds(idle, held, strides, order[taps[order]][:MOST_TAPS])
+
+
+def effects(levels: Levels) -> Levels:
+    """Of each tick's action."""
+    later = np.arange(EFFECT_TICKS, len(levels) + EFFECT_TICKS - 1).clip(max=len(levels) - 1)
+    return levels[later] - levels[:-1]
+
+
+def deeds(played: NDArray[np.int64], views: Views, kinds: Kinds) -> Iterator[Deed]:
+    """Each is put down to frames from before the aiming, as that is where a policy must choose."""
+    free = 0
+    for start, stop, kind in _stretches(played, views, kinds):
+        goal = np.median(views[start + 1 : stop + 1], axis=0)
+        ticks = sorted({max(start - lead, min(free, start)) for lead in _LEADS})
+        aims = [(tick, _aimed(kind, views[tick], goal)) for tick in ticks]
+        if aims[0][1] is None:
+            misses = (TURNS - goal + views[ticks[0]] + 180) % 360 - 180
+            yield Deed(ticks[0], ticks[0], start, FIRST_TURN + int(np.hypot(*misses.T).argmin()))
+        if kind >= FIRST_TAP:
+            yield Deed(start, start, stop, kind)
+        else:
+            yield from [Deed(at, start, stop, aim) for at, aim in aims if aim is not None][:2]
+        free = stop
+
+
+def _stretches(played: NDArray[np.int64], views: Views, kinds: Kinds) -> list[tuple[int, ...]]:
+    """(start, stop, the first primitive of its kind)."""
+    steady = np.hypot(*np.diff(views, axis=0).T) < _STEADY
+    found: list[tuple[int, ...]] = [
+        (start, stop, 0)
+        for start, stop in holds(steady & (played == kinds.held))
+        if stop - start >= _SHORTEST_HOLD
     ]
+    for place, tap in enumerate(kinds.taps):
+        ticks = np.flatnonzero(played == tap).tolist()
+        found += [(tick, tick + 1, FIRST_TAP + place) for tick in ticks]
+    matches = played[:, None] == kinds.strides
+    strides = matches.argmax(axis=1)
+    for start, stop in holds(matches.any(axis=1)):
+        for tick in range(start, stop - 1, STRIDE_TICKS):
+            end = min(tick + STRIDE_TICKS, stop)
+            # The rarest, which may be what got it over an obstacle.
+            found.append((tick, end, CELLS + strides[tick:end].max() * HEADINGS))
+    return sorted(found)
 
 
-def _gliding_axes(actions: Vectors) -> tuple[Vectors, float]:
-    """And the length of a usual jump."""
-    steps = np.diff(actions, axis=0)
-    sizes = np.linalg.norm(steps, axis=1)
-    jump = float(np.quantile(sizes, 0.97))
-    small = steps[sizes < _SAME * jump]
-    variances, axes = np.linalg.eigh(small.T @ small)
-    return axes.T[variances > 0.02 * variances.max()], jump
-
-
-def _symbols(jumps: Vectors, apart: float) -> tuple[NDArray[np.int64], Vectors]:
-    """The symbol of each, and the vector of each symbol."""
-    symbols, left = np.zeros(len(jumps), np.int64), np.arange(len(jumps))
-    centres: list[Vectors] = []
-    while len(left):
-        near = np.linalg.norm(jumps[left] - jumps[left[0]], axis=1) <= apart
-        symbols[left[near]] = len(centres)
-        centres.append(jumps[left[near]].mean(axis=0))
-        left = left[~near]
-    return symbols, np.array(centres)
-
-
-def _cuts(
-    symbols: NDArray[np.int64], glides: Vectors, firsts: NDArray[np.int64]
-) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    """Where each piece starts, and whether it glides. Still windows of one symbol are joined."""
-    begins = np.diff(symbols, prepend=-1) != 0
-    begins[firsts[:-1]] = True
-    windows = np.flatnonzero(_ages(begins) % _WINDOW == 0)
-    sizes = np.linalg.norm(np.add.reduceat(glides, windows), axis=1)
-    gliding = sizes > np.quantile(sizes, _STILL_SHARE)
-    opens = begins[windows] | gliding | np.roll(gliding, 1)
-    opens = _ages(opens) % (_LENGTHS[-1] // _WINDOW + 1) == 0
-    return windows[opens], gliding[opens]
-
-
-def _ages(begins: NDArray[np.bool_]) -> NDArray[np.int64]:
-    places = np.arange(len(begins))
-    return places - np.maximum.accumulate(places * begins)
-
-
-def _glide_kinds(
-    sums: Vectors, gliding: NDArray[np.bool_], rng: np.random.Generator
-) -> tuple[Vectors, NDArray[np.int64]]:
-    """Kind 0 is none. Roots are clustered, so that short glides are told apart more finely."""
-    kinds = np.zeros(len(sums), np.int64)
-    if not gliding.any():
-        return sums[:1], kinds
-    moved = sums[gliding]
-    roots = moved / np.sqrt(np.linalg.norm(moved, axis=1, keepdims=True) + 1e-12)
-    count = min(_GLIDES, len(np.unique(roots, axis=0)))
-    centres, _ = kmeans2(roots, count, minit="++", rng=rng)
-    kinds[gliding] = 1 + vq(roots, centres)[0]
-    centres = centres * np.linalg.norm(centres, axis=1, keepdims=True)
-    return np.vstack([0 * centres[0], centres]), kinds
-
-
-def _chosen(keys: NDArray[np.int64], counts: NDArray[np.int64], most: int) -> NDArray[np.int64]:
-    """The commonest. A symbol that is only ever tapped comes first: it may be rare and vital."""
-    tapped = np.bincount(keys[:, 0], counts * keys[:, 1:].any(axis=1)) == 0
-    return np.argsort(-counts - counts.max() * tapped[keys[:, 0]], kind="stable")[:most]
+def _aimed(kind: int, view: Views, goal: Views) -> int | None:
+    """None if the goal is out of view."""
+    if kind < CELLS:
+        return cell_towards(view[0], goal[0], goal[1] - view[1])
+    misses = abs(heading_turns() - (goal[1] - view[1]))
+    return None if misses.min() > 10 else kind + int(misses.argmin())

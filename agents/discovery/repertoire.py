@@ -1,73 +1,83 @@
 """All that was found in the demonstrations, kept among an agent's weights."""
 
+from types import SimpleNamespace
+from typing import Any
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import nn
 
-from orebound.agents.discovery.primitives import Primitives
+from orebound.agents.discovery.goods import LEAST_STEP, MOST_GOODS, Levels
+from orebound.agents.discovery.primitives import FIRST_TAP, MOST_TAPS, PRIMITIVES, STRIDES
+from orebound.agents.discovery.subgoals import MOST_SUBGOALS, PAY
 from orebound.agents.networks.descriptions import registered
 from orebound.game.constants import VECTOR_WIDTH
-from orebound.tasks.vectors import Vectors
-from orebound.wrappers.programs import Features
 
-MOST_SUBGOALS, MOST_PRIMITIVES = 16, 192
-META_FEATURES = VECTOR_WIDTH + MOST_SUBGOALS
-OPTION_FEATURES = META_FEATURES + MOST_SUBGOALS + 2 * MOST_PRIMITIVES
+SYMBOLS = 2 + STRIDES + MOST_TAPS  # the idle one and the held one come first
+_SHAPES = {
+    # The fields of `Goods`.
+    "origin": (VECTOR_WIDTH,),
+    "axes": (MOST_GOODS, VECTOR_WIDTH),
+    # For the primitives.
+    "symbols": (SYMBOLS, VECTOR_WIDTH),
+    "tilts": (SYMBOLS,),  # how many degrees the view is usually down with each
+    "tilt_range": (2,),
+    "glides": (2, VECTOR_WIDTH),
+    # For each subgoal's option.
+    "goods": (MOST_SUBGOALS,),
+    "rewards": (MOST_SUBGOALS,),
+    "tapped": (MOST_SUBGOALS,),  # whether a tap can reach it
+    "follows": (MOST_SUBGOALS, MOST_SUBGOALS),  # those that must have been reached before
+    "least": (MOST_SUBGOALS, MOST_GOODS),  # the levels with which it may start
+    "most": (MOST_SUBGOALS, MOST_GOODS),
+    "allowed": (MOST_SUBGOALS, PRIMITIVES),
+    "hold_ticks": (MOST_SUBGOALS,),
+    "patiences": (MOST_SUBGOALS,),  # ticks after which it gives up; 0 marks no subgoal
+}
 
 
 @registered
 class Repertoire(nn.Module):
-    """A subgoal is a size of reward. Its option stops at any reward, or when its patience ends.
-
-    Before anything is found it has one subgoal and one primitive, so that an agent can play.
-    """
-
-    rewards: Tensor
-    patiences: Tensor
-    vectors: Tensor
-    lengths: Tensor
-    mean: Tensor
-    whitening: Tensor
+    """Before anything is found it has one subgoal and one primitive, so that an agent can play."""
 
     def __init__(self) -> None:
         super().__init__()
-        first = torch.arange(MOST_PRIMITIVES) == 0
-        self.register_buffer("rewards", torch.zeros(MOST_SUBGOALS))
-        self.register_buffer("patiences", 100 * first[:MOST_SUBGOALS].long())  # 0 marks no subgoal
-        self.register_buffer("vectors", torch.zeros(MOST_PRIMITIVES, VECTOR_WIDTH))
-        self.register_buffer("lengths", 20 * first.long())
-        self.register_buffer("mean", torch.zeros(VECTOR_WIDTH))
-        self.register_buffer("whitening", torch.eye(VECTOR_WIDTH))
+        for name, shape in _SHAPES.items():
+            self.register_buffer(name, torch.zeros(shape))
+        self.keep(goods=[PAY], allowed=np.eye(1, PRIMITIVES), hold_ticks=[20], patiences=[100])
 
-    def keep(self, patiences: dict[float, int], primitives: Primitives, seen: Vectors) -> None:
-        """`patiences` is by subgoal, in order. `seen` is a sample of the observations."""
-        variances, axes = np.linalg.eigh(np.cov(seen.T))
-        found = {
-            "rewards": list(patiences),
-            "patiences": list(patiences.values()),
-            "mean": seen.mean(axis=0),
-            "whitening": axes / np.sqrt(variances.clip(0) + 0.02 * variances.max() + 1e-6),
-        }
-        for name, rows in (found | primitives._asdict()).items():
-            self.get_buffer(name)[: len(rows)] = torch.tensor(rows)
+    def keep(self, **found: Any) -> None:
+        for name, rows in found.items():
+            self.get_buffer(name)[: len(rows)] = torch.tensor(np.array(rows))
 
-    def subgoal_of(self, reward: float) -> int:
-        return int((self.rewards - reward).abs().argmin())
+    def arrays(self) -> Any:
+        """The buffers, as attributes."""
+        return SimpleNamespace(**{k: v.numpy(force=True) for k, v in self.named_buffers()})
 
-    def name(self, subgoal: int) -> str:
-        return f"{subgoal + 1}: earn {self.rewards[subgoal]:g}"
+    def names(self) -> list[str]:
+        """Of the options."""
+        found = self.arrays()
+        rewards = found.rewards[found.patiences > 0]
+        return [f"{place}: earn {reward:g}" for place, reward in enumerate(rewards, 1)]
 
-    def meta_features(self, vector: Vectors, earned: NDArray[np.int64]) -> Features:
-        """`earned` counts the rewards of each subgoal so far."""
-        seen = (vector - self.mean.numpy(force=True)) @ self.whitening.numpy(force=True)
-        return np.concatenate([seen, earned.clip(0, 2)], dtype=np.float32)
+    def table(self) -> list[dict[str, Any]]:
+        """What a reader wants to know of each option."""
+        found = self.arrays()
+        return [
+            {
+                "Option": name,
+                "Starts after": ", ".join(map(str, np.flatnonzero(found.follows[n]) + 1)),
+                "Reached by": "a tap" if found.tapped[n] else "holds and strides",
+                "Taps it may use": int(found.allowed[n, FIRST_TAP:].sum()),
+                "Ticks of a hold": int(found.hold_ticks[n]),
+                "Gives up after": int(found.patiences[n]),
+            }
+            for n, name in enumerate(self.names())
+        ]
 
 
-def option_features(meta_features: Features, subgoal: int, last_two: tuple[int, int]) -> Features:
-    features = np.zeros(OPTION_FEATURES, np.float32)
-    features[:META_FEATURES], features[META_FEATURES + subgoal] = meta_features, 1
-    for age, primitive in enumerate(last_two):
-        if primitive >= 0:
-            features[META_FEATURES + MOST_SUBGOALS + age * MOST_PRIMITIVES + primitive] = 1
-    return features
+def may_start(found: Any, levels: Levels, reached: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For each subgoal of a repertoire's arrays: whether demonstrations pursued it from here."""
+    within = (found.least - 2 * LEAST_STEP <= levels) & (levels <= found.most + 2 * LEAST_STEP)
+    return within.all(axis=1) & (found.follows @ ~reached == 0) & (found.patiences > 0)

@@ -145,6 +145,23 @@ class Standardiser(nn.Module):
 
 
 @registered
+class TwoTowers(nn.Module):
+    """For features alone. The critic shares no layer, so its errors cannot undo a cloned policy."""
+
+    sees = False
+
+    def __init__(self, features: int, width: int, actions: int) -> None:
+        super().__init__()
+        self.actions = actions
+        self.policy, self.value = mlp(features, width, width), mlp(features, width, width)
+        self.policy.append(initialised(nn.Linear(width, actions), gain=0.01))
+        self.value.append(initialised(nn.Linear(width, 1), gain=0.1))
+
+    def forward(self, frames: None, features: Tensor) -> tuple[Tensor, Tensor]:
+        return self.policy(features), self.value(features).squeeze(1)
+
+
+@registered
 class QNetwork(nn.Module):
     """A `frozen` encoder is not trained, so the replay buffer keeps its output, not the frame."""
 

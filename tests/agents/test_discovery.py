@@ -6,43 +6,74 @@ import numpy as np
 import pytest
 
 from orebound.agents import discovery, load_agent
-from orebound.agents.discovery.primitives import find_primitives
+from orebound.agents.discovery.examples import meta_examples, option_examples
+from orebound.agents.discovery.goods import Goods
+from orebound.agents.discovery.options import discover as discover_from
+from orebound.agents.discovery.primitives import FIRST_TAP, STRIDES
+from orebound.agents.discovery.repertoire import Repertoire
+from orebound.agents.discovery.subgoals import NONE, Gains, find_subgoals, pursued
 from orebound.agents.evaluation.scoring import EvaluationConfig, evaluate
 from orebound.agents.recipes import discover
 from orebound.agents.training.loop import Session, train
 from orebound.agents.training.runs import RunConfig
 from orebound.data_processing.dataset import Dataset
 from orebound.data_processing.demonstrations import record_demonstrations
+from orebound.data_processing.obfuscating import obfuscate_run
 from orebound.errors import OreboundError
-from orebound.macro import ATTACK, YAW, chain, macro, to_action
+from orebound.macro import PITCH, YAW, macro, to_action
 from orebound.tasks.files import load_task
 from orebound.tasks.obfuscation import Encoding
 
 WORDS = load_task("diamond").vocabulary
 
 
+@pytest.fixture(scope="module")
+def plain_runs(tmp_path_factory):
+    root = tmp_path_factory.mktemp("runs")
+    record_demonstrations(root, 3, 0, "humanlike", load_task("diamond", {"endings.ticks": 3000}))
+    return list(Dataset(root))
+
+
 @pytest.mark.parametrize("seed", [0, 1])
-def test_holds_turns_and_a_rare_command_are_found_in_any_encoding(seed):
-    rng, encoding = np.random.default_rng(0), Encoding(WORDS, seed)
+def test_the_subgoals_keys_and_camera_are_found_in_any_encoding(plain_runs, seed):
+    task, encoding = load_task("diamond", {"obfuscation.seed": seed}), Encoding(WORDS, seed)
+    repertoire = Repertoire()
+    runs = [obfuscate_run(run, task) for run in plain_runs]
+    readings = discover_from(runs, repertoire)
+    found = repertoire.arrays()
 
-    def bout():
-        turn = macro(4, camera=rng.normal(0, 6, 2)), macro(3, camera=rng.normal(0, 1, 2))
-        return chain(*turn, macro(60, attack=1), macro(3), *[macro(2, forward=1), macro(2)] * 4)
+    def levels(**counts):
+        inventory = np.array([counts.get(item, 0) for item in WORDS.items])
+        return Goods(found.origin, found.axes).levels(encoding.encode_belongings(inventory, 0))
 
-    ticks = chain(*(bout() for _ in range(60)), macro(craft="planks"), macro(3))
-    primitives, [pieces] = find_primitives([encoding.encode_actions(ticks)], 64, rng)
-    found = encoding.decode_actions(primitives.vectors)
-    assert (found[:, ATTACK] * primitives.lengths).max() == 60
-    turns = found[:, YAW] * primitives.lengths
-    assert turns.min() < -15 and turns.max() > 15
-    crafted = pieces.primitives[pieces.starts == len(ticks) - 4].item()
-    assert to_action(found[crafted])["craft"] == "planks"
+    assert found.rewards[:5].tolist() == [1, 2, 4, 4, 8]
+    gained = levels(log=3) - levels(), levels(planks=4) - levels()
+    assert np.argmax(gained, axis=1).tolist() == found.goods[:2].tolist()
+    assert found.tapped[:2].tolist() == [False, True]
+    assert found.follows[4, :5].tolist() == [1, 1, 1, 1, 0]
+
+    idle, held, *others = encoding.decode_actions(found.symbols)
+    assert not idle.any() and np.array_equal(held, macro(attack=1)[0])
+    assert 60 <= found.hold_ticks[0] < 90  # long enough for a log by hand
+    turns = encoding.decode_actions(found.symbols[0] + 30 * found.glides)[:, [PITCH, YAW]]
+    assert turns == pytest.approx(30 * np.eye(2), abs=6)
+
+    crafts = np.array([to_action(each)["craft"] for each in others[STRIDES:]])
+    usable = found.allowed[:, FIRST_TAP:] > 0
+    assert set(crafts[usable[1]]) - {"none"} == {"planks"} and set(crafts[usable[0]]) <= {"none"}
+    for each in meta_examples(readings, found), option_examples(readings, found, np.random):
+        assert each.masks[np.arange(len(each.actions)), each.actions].all()
 
 
-def test_a_real_obfuscated_run_has_long_holds(shared_data):
-    [run] = Dataset(shared_data / "recordings" / "MineRLTreechopVectorObf-v0")
-    primitives, [pieces] = find_primitives([run.actions], 192, np.random.default_rng(0))
-    assert primitives.lengths.max() > 30 and len(pieces.starts) < run.ticks / 3
+def test_the_time_before_a_tap_leads_to_the_next_slow_gain():
+    gains = Gains(np.array([9, 500, 800]), np.array([0, 1, 0]))
+    goals = pursued(gains, tapped=np.array([False, True]), ticks=900)
+    assert goals[[0, 10, 450, 501, 850]].tolist() == [0, 2, 1, 2, NONE]
+
+
+def test_demonstrations_without_reward_are_refused():
+    with pytest.raises(OreboundError, match="earn no reward"):
+        find_subgoals([np.zeros((11, 32))], [np.zeros(10)])
 
 
 def test_it_names_nothing_of_the_game():
@@ -63,7 +94,7 @@ def test_it_trains_from_the_tasks_own_runs_and_plays_again(name, tmp_path):
     training = train(config, tmp_path, Session(tmp_path / "none"))
     agent = load_agent(tmp_path)
     repertoire = agent.networks["repertoire"]
-    assert repertoire.name(0) == "1: earn 1" and repertoire.lengths.count_nonzero() > 20
+    assert repertoire.table()[0]["Option"] == "1: earn 1"
     assert (repertoire.patiences.count_nonzero() > 1) == (name != "Treechop")
     scores = [evaluate(each, EvaluationConfig(task, 2)) for each in (agent, training.agent)]
     assert scores[0] == scores[1] and scores[0]["teachers"] is False

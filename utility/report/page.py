@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from orebound.agents import Agent, load_agent
 from orebound.agents.algorithms.dagger import TEACHER_SHARE
+from orebound.agents.discovery.repertoire import Repertoire
 from orebound.agents.evaluation import intervals
 from orebound.agents.evaluation.intervals import Interval
 from orebound.agents.evaluation.scoring import EvaluationConfig
@@ -83,7 +84,7 @@ def _section(runs: list[ScoredRun], data: Path, curve_episodes: int) -> dict[str
         }
         for stage in learners | episodes
     ]
-    results = [run.result for run in runs]
+    results, networks = [run.result for run in runs], first.agent.networks.values()
     return {
         "runs": runs,
         "result": first.result,
@@ -93,6 +94,7 @@ def _section(runs: list[ScoredRun], data: Path, curve_episodes: int) -> dict[str
         "measures": _measures(results),
         "progress": _progress(runs, curve_episodes),
         "stages": stages,
+        "found": [row for each in networks if isinstance(each, Repertoire) for row in each.table()],
         "options": _options(first),
         "cuts": _cuts(first, data),
     }
