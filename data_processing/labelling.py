@@ -14,10 +14,11 @@ from orebound.data_processing import felling, prospecting
 from orebound.data_processing.run import OBTAIN, Run
 from orebound.data_processing.segmentation import find_segments
 from orebound.game.recipes import RECIPES
-from orebound.wrappers.diamond import hierarchy, mining, moves, situation, woodcutting
+from orebound.wrappers.diamond import hierarchy, mining, moves, situation, thrift, woodcutting
 from orebound.wrappers.diamond.groping import CARRY_ON
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.tools import PICKAXES
+from orebound.wrappers.options import option_names
 from orebound.wrappers.programs import Features
 
 ROCK_SHARE = 0.25  # of the frames without ore, which are kept
@@ -25,8 +26,7 @@ STEP_TICKS = 45  # for a block of descent
 STANDING_TICKS = 600  # a table or furnace left for longer is lost
 _STEEP = (moves.SHAFT_PITCH + moves.TUNNEL_PITCH) / 2
 _AT_STATIONS = {item for item, recipe in RECIPES.items() if recipe.station}
-_HANDLES = "planks", "stick", "crafting_table"
-_TOWARDS = {"stone_pickaxe": _HANDLES, "iron_pickaxe": (*_HANDLES, "furnace", "iron_ingot")}
+_TOWARDS = {"stone_pickaxe": thrift.PARTS, "iron_pickaxe": (*thrift.PARTS, "furnace", "iron_ingot")}
 _REPLACED = {"crafting_table": "crafting_table", "furnace": "furnace", "light_up": "torch"}
 
 
@@ -104,6 +104,32 @@ def _puts_off(timeline: Timeline, option: str, counts: dict[str, int], tick: int
 
 
 def meta_choices(timeline: Timeline) -> Iterator[Choice]:
+    for tick, option, counts, memory in _situations(timeline):
+        features = hierarchy.meta_features(counts, tick, memory)
+        yield Choice(tick, features, hierarchy.OPTION_NAMES.index(option))
+
+
+def thrifty_choices(timeline: Timeline) -> Iterator[tuple[int, Features, list[bool]]]:
+    """Among the options of an agent without teachers: the choice, its features and its mask.
+
+    Those options make their own parts, so a thing is chosen where the first part of it was made.
+    """
+    names, first_part = option_names(hierarchy.UNTAUGHT_OPTIONS), None
+    for tick, option, counts, memory in _situations(timeline):
+        mask = [thrift.is_sensible(name, counts, tick, memory) for name in names]
+        here = hierarchy.meta_features(counts, tick, memory), mask
+        if option in thrift.PARTS:
+            first_part = first_part or here
+        elif option in names:
+            choice = names.index(option)
+            for features, allowed in filter(None, (first_part, here)):
+                if allowed[choice] and sum(allowed) > 1:
+                    yield choice, features, allowed
+            first_part = None
+
+
+def _situations(timeline: Timeline) -> Iterator[tuple[int, str, dict[str, int], Memory]]:
+    """Each choice of an option, with what the agent would own and remember then."""
     memory, last_move, last_option = Memory(), "", ""
     for start, stop, option in timeline.stretches:
         memory.levellings += (last_move, option) == ("descend", "tunnel")
@@ -113,8 +139,7 @@ def meta_choices(timeline: Timeline) -> Iterator[Choice]:
         if option in _REPLACED:  # it lacked one, whatever stands somewhere behind it
             counts[_REPLACED[option]] = 0
         if not _puts_off(timeline, option, counts, start):
-            features = hierarchy.meta_features(counts, start, memory)
-            yield Choice(start, features, hierarchy.OPTION_NAMES.index(option))
+            yield start, option, counts, memory
         last_move, last_option = option if stop > start else last_move, option
         memory.depth += (stop - start) // STEP_TICKS * (option == "descend")
         memory.last_torch = start if option == "light_up" else memory.last_torch

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from orebound.wrappers.diamond.hierarchy import counts_of, planks_worth
+from orebound.wrappers.diamond.hierarchy import counts_of
 from orebound.wrappers.diamond.memory import Memory
+from orebound.wrappers.diamond.thrift import planks_worth
 from orebound.wrappers.diamond.tools import is_worn
 from orebound.wrappers.player import Player
 

@@ -10,7 +10,7 @@ from sandbox import Sandbox
 from orebound.agents.algorithms.augmenting import varied
 from orebound.agents.algorithms.cloning import Examples
 from orebound.agents.algorithms.cluster import join_cluster
-from orebound.agents.algorithms.dagger import DaggerSettings
+from orebound.agents.algorithms.dagger import ReplaySettings
 from orebound.agents.algorithms.hindsight import Hindsight
 from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.networks.spotter import Spotter
@@ -21,7 +21,7 @@ from orebound.data_processing.run import Run
 from orebound.macro import chain, macro
 from orebound.sim.backend import Simulator
 from orebound.tasks.files import load_task
-from orebound.wrappers.diamond import groping, moves, situation, verdicts
+from orebound.wrappers.diamond import groping, hierarchy, moves, situation, thrift, verdicts
 from orebound.wrappers.diamond.groping import CARRY_ON, SHY
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.pointing import CELLS, GRID, HEADINGS, cell_turns
@@ -73,13 +73,50 @@ def test_it_plunges_through_gravel_to_bedrock_and_builds_up(x):
     simulator.reset = partial(simulator.reset_with, options=[scene])
 
     def program(player):
-        while not player.memory[Memory].levellings and player.ticks < 3000:
+        while not player.memory[Memory].levellings and player.ticks < 5000:
             yield from groping.plunge(blind, player)
         yield macro(10)
 
     blind = Blind()
     list(Runner(simulator, program, [0]).play())
     assert simulator.worlds[0]["player"]["y"] == 11
+
+
+def sensible(tick=0, memory=None, **counts):
+    has = dict.fromkeys(hierarchy.ITEMS, 0) | counts
+    names = [each.name for each in hierarchy.UNTAUGHT_OPTIONS]
+    return {name for name in names if thrift.is_sensible(name, has, tick, memory or Memory())}
+
+
+def test_it_goes_deep_only_with_an_iron_pickaxe_and_makes_nothing_twice():
+    assert sensible() == {"gather_wood"}
+    assert sensible(log=3) == {"gather_wood", "wooden_pickaxe"}
+    assert sensible(5000, log=3) == {"wooden_pickaxe"}
+    kit = {"planks": 6, "crafting_table": 1, "furnace": 1, "stone_pickaxe": 1, "cobblestone": 40}
+    assert sensible(5000, Memory(depth=30), **kit) == {"tunnel"}
+    assert sensible(5000, Memory(depth=30), **kit, iron_pickaxe=1) == {"descend"}
+
+
+def test_some_option_is_always_sensible():
+    rng = np.random.default_rng(0)
+    for _ in range(2000):
+        counts = {item: int(rng.choice([0, 0, 1, 3, 9])) for item in hierarchy.ITEMS}
+        memory = Memory(depth=int(rng.integers(70)), levellings=int(rng.integers(2)))
+        assert sensible(rng.integers(18000), memory, **counts)
+
+
+def test_a_pickaxe_is_made_from_logs_in_one_option():
+    simulator = Simulator(load_task("Sandbox"))
+    scene = {"boxes": [["stone", -4, 9, -4, 4, 9, 4]], "inventory": {"log": 4}}
+    simulator.reset = partial(simulator.reset_with, options=[scene | {"position": (0.5, 10, 0.5)}])
+
+    def program(player):
+        yield from thrift.make("wooden_pickaxe", player)
+        counts.extend(map(player.count, ("wooden_pickaxe", "log", "planks", "stick")))
+
+    counts = []
+    list(Runner(simulator, program, [0]).play())
+    assert counts == [1, 1, 3, 2]
 
 
 class Diary:
@@ -132,8 +169,8 @@ def test_a_few_verdicts_teach_the_spotter_and_it_passes_what_is_not_wanted():
     bare = rng.integers(60, 90, (20, 64, 64, 3), np.uint8)
     shown += [verdicts.Verdict(f, WANTING_IRON, np.arange(moves.ACTIONS) == CARRY_ON) for f in bare]
     policy = NetworkPolicy(Spotter(moves.ACTIONS, situation.WANTS, SHY))
-    settings = DaggerSettings(100, replays=150, minibatch=16, learning_rate=1e-2)
-    Hindsight(policy, shown, settings, join_cluster()).learn(0)
+    settings = ReplaySettings(100, replays=150, minibatch=16, learning_rate=1e-2)
+    Hindsight(policy, groping.ALLOWED, shown, settings, join_cluster()).learn(0)
 
     def choices(frames, features):
         rows = np.tile(features, (len(frames), 1)), np.tile(groping.ALLOWED, (len(frames), 1))

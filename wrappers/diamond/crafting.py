@@ -111,8 +111,9 @@ def _face(station: str, player: Player) -> Steps:
             yield from pack_up(player)
         elif attempt:  # walled in
             tool = best_pickaxe(player.count)
-            niche = macro(dig_ticks("stone", tool), attack=1)
-            yield chain(memory.look(20, memory.yaw, equip=tool), niche)
+            niche = macro(max(dig_ticks(each, tool) for each in ("stone", "gravel")), attack=1)
+            side = memory.yaw + 90 * int(player.rng.integers(4))  # gravel would fill it again
+            yield chain(memory.look(20, side, equip=tool), niche)
         course = memory.course = memory.yaw if memory.course is None else memory.course
         views = [(_ON_TOP, yaw) for _, yaw in memory.stations.values()]
         views += [(50, course)] * (memory.pitch == SHAFT_PITCH)  # a shaft has no room behind

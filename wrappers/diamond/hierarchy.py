@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from orebound.wrappers.diamond import bearings, crafting, groping, mining, woodcutting
+from orebound.wrappers.diamond import bearings, crafting, groping, mining, thrift, woodcutting
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.settling import settled
+from orebound.wrappers.diamond.thrift import PARTS, planks_worth
 from orebound.wrappers.diamond.tools import IRON_USES, is_worn
 from orebound.wrappers.options import Option, OptionSteps, choose_options, option_names
 from orebound.wrappers.player import Player
@@ -25,19 +26,20 @@ def _moving(name: str, move: Callable[..., Steps], *policies: str, **rules: Any)
     return Option(name, program, policies=policies, **rules)
 
 
-def _on_the_spot(name: str, work: Program, can_start: Callable[[Player], bool]) -> Option:
+def _on_the_spot(
+    name: str, work: Program, can_start: Callable[[Player], bool], kind: str = ""
+) -> Option:
     """A short option that is never cut in two: it would lose track of what it has placed."""
 
     def program(player: Player) -> OptionSteps:
         yield work(player)
 
-    return Option(name, program, can_start)
+    return Option(name, program, can_start, kind=kind)
 
 
-_PARTS = ("planks", "stick", "crafting_table")
 _MILESTONES = ("wooden_pickaxe", "stone_pickaxe", "furnace", "iron_ingot", "iron_pickaxe")
 # The axe takes the table back quickly, and charcoal makes the first torches.
-MADE = (*_PARTS, *_MILESTONES, "stone_axe", "coal")
+MADE = (*PARTS, *_MILESTONES, "stone_axe", "coal")
 # Only what cannot be done may not start: to make a thing without its parts, or go back to nothing.
 OPTIONS = (
     _moving("gather_wood", woodcutting.gather_wood, "chop"),
@@ -52,19 +54,27 @@ OPTIONS = (
 )
 
 
-def _may_gather(player: Player) -> bool:
-    """No demonstration is this slow to find its wood, and so none shows making do with less."""
-    enough = 28 if player.ticks < 2400 else 20 if player.ticks < 3600 else 12
-    return player.ticks < 1600 or planks_worth(counts_of(player)) < enough
+def _is_sensible(name: str, player: Player) -> bool:
+    return thrift.is_sensible(name, counts_of(player), player.ticks, player.memory[Memory])
 
 
-# An agent without teachers has options of the same names, but for these.
-_UNTAUGHT = (
-    _moving("gather_wood", woodcutting.gather_wood, "chop", kind="forage", can_start=_may_gather),
-    _moving("descend", groping.plunge, "mine", kind="plunge"),
-    _moving("tunnel", groping.burrow, "mine", kind="burrow"),
+def _untaught(name: str, kind: str, move: Callable[..., Steps], policy: str) -> Option:
+    return _moving(name, move, policy, kind=kind, can_start=partial(_is_sensible, name))
+
+
+def _thrifty(name: str, work: Program) -> Option:
+    return _on_the_spot(name, work, partial(_is_sensible, name), f"thrifty_{name}")
+
+
+# An agent without teachers has fewer options, and they may start only where they make sense.
+UNTAUGHT_OPTIONS = (
+    _untaught("gather_wood", "forage", woodcutting.gather_wood, "chop"),
+    _untaught("descend", "plunge", groping.plunge, "mine"),
+    _untaught("tunnel", "burrow", groping.burrow, "mine"),
+    _thrifty("light_up", thrift.light_up),
+    *(_thrifty(item, partial(thrift.make, item)) for item in (*_MILESTONES, "coal")),
+    OPTIONS[-1],
 )
-UNTAUGHT_OPTIONS = (*_UNTAUGHT, *OPTIONS[len(_UNTAUGHT) :])
 OPTION_NAMES = option_names(OPTIONS)
 
 # Each count is shown as the steps that it has passed, since recipes turn on exact amounts.
@@ -85,10 +95,6 @@ _STEPS = {
     "stone_axe": (1,),
 }
 ITEMS = tuple(_STEPS)
-
-
-def planks_worth(counts: Mapping[str, int]) -> float:
-    return 4 * counts["log"] + counts["planks"] + counts["stick"] / 2
 
 
 def meta_features(counts: Mapping[str, int], tick: int, memory: Memory) -> Features:

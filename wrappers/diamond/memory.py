@@ -61,3 +61,10 @@ class Memory:
         if carried > self.carried:
             self.carried, self.last_gain = carried, player.ticks
         return player.ticks - self.last_gain
+
+    def note_gain(self, player: Player) -> int:
+        """How many things have come in since the last dig. It counts the digs that were dry."""
+        carried = int(player.inventory.sum())
+        gained, self.carried_at_step = max(carried - self.carried_at_step, 0), carried
+        self.dry = 0 if gained else self.dry + 1
+        return gained

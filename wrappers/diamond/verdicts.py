@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from orebound.backend import Ending
-from orebound.wrappers.diamond import situation, veins
-from orebound.wrappers.diamond.groping import ALLOWED, CARRY_ON, SHY
+from orebound.wrappers.diamond import moves, situation, veins
 from orebound.wrappers.diamond.pointing import CELLS, GRID
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Features, Frames, Mask
@@ -17,7 +16,9 @@ _DUG_INTO = range(24, 50)  # ticks from seeing ore straight ahead until it comes
 _BLAMED_TICKS = 45  # before a death
 _SAFE_TICKS, _SAFE_SHARE = 120, 0.15  # most frames are dull
 _RARE_REPEATS = 10  # of a verdict on a diamond
-_ACTIONS = np.arange(len(ALLOWED))
+_ACTIONS = np.arange(moves.ACTIONS)
+SHYING = np.isin(_ACTIONS, moves.WALL_OFFS)
+CARRYING_ON = (_ACTIONS >= CELLS) & ~SHYING
 
 
 class Verdict(NamedTuple):
@@ -37,8 +38,8 @@ class _Decision:
     def found(self, ore: str, accepted: Mask) -> Verdict:
         return Verdict(self.frame, situation.wanting_only(self.features, ore), accepted)
 
-    def only(self, action: int) -> Verdict:
-        return Verdict(self.frame, self.features, np.isin(_ACTIONS, action))
+    def only(self, accepted: Mask) -> Verdict:
+        return Verdict(self.frame, self.features, accepted)
 
 
 @dataclass
@@ -59,7 +60,7 @@ def around(cell: int) -> Mask:
 def after_decision(player: Player, frame: Frames, features: Features, action: int) -> list[Verdict]:
     """Notes it, and returns the verdicts that have come in on earlier ones."""
     docket, now = player.memory[_Docket], player.ticks
-    if now == docket.last_ask:  # the same frame, asked about again
+    if now == docket.last_ask or features[situation.BEARINGS]:  # a frame that is asked about twice
         return []
     gained = next((ore for ore, had in docket.ores.items() if player.count(ore) > had), None)
     docket.ores = {ore: player.count(ore) for ore in docket.ores}
@@ -71,14 +72,14 @@ def after_decision(player: Player, frame: Frames, features: Features, action: in
         docket.digs = []  # they may show the vein
     while docket.digs and now - docket.digs[0].tick > _SAFE_TICKS:
         dig = docket.digs.pop(0)
-        verdicts += [dig.only(CARRY_ON)] * (player.rng.random() < _SAFE_SHARE)
+        verdicts += [dig.only(CARRYING_ON)] * (player.rng.random() < _SAFE_SHARE)
     wants = {want: features[want] > 0 for want in situation.WANTS}  # whatever each is worth
     docket.last_ask = now
     decision = _Decision(frame, situation.changed(features, wants), action, now)
     if action < CELLS:
         docket.swings.append(decision)
         docket.last_swing = now
-    elif action == CARRY_ON:
+    elif action == moves.DIG:
         docket.digs.append(decision)
     return verdicts
 
@@ -91,7 +92,7 @@ def after_ending(player: Player, ending: Ending) -> list[Verdict]:
     if ending != Ending.TERMINATED:
         return []
     fatal = (each for each in docket.digs if player.ticks - each.tick < _BLAMED_TICKS)
-    return [each.only(SHY) for each in fatal if not each.features[situation.STEEP]] * 2
+    return [each.only(SHYING) for each in fatal if not each.features[situation.STEEP]] * 2
 
 
 def _on_swings(docket: _Docket, player: Player, gained: str | None) -> list[Verdict]:
@@ -102,7 +103,7 @@ def _on_swings(docket: _Docket, player: Player, gained: str | None) -> list[Verd
         if waited >= _PICKUP and gained:
             verdicts.append(swing.found(gained, around(swing.action)))
         elif waited > _FETCH or (_PICKUP <= waited < 2 * _PICKUP and rock > rock_then):
-            verdicts.append(swing.only(CARRY_ON))
+            verdicts.append(swing.only(CARRYING_ON))
         else:
             waiting.append(swing)
     docket.swings = waiting
