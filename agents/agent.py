@@ -53,9 +53,9 @@ class Origin:
 
     @property
     def ticks(self) -> int:
-        """All that went into the agent, and into those that it started from."""
+        """All that went into the agent and those that it started from, but for a shipped one."""
         origin, ticks = asdict(self), 0
-        while origin:
+        while origin and not origin.get("shipped"):
             origin, ticks = origin["init"], ticks + origin["samples"]
         return ticks
 

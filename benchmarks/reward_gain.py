@@ -20,7 +20,7 @@ from orebound.utility.cli import as_program
 from orebound.utility.variables import DEFAULT_STEPS
 from orebound.wrappers.processes import usable_processes
 
-FIRST_STAGE = {"untaught": "chop", "taught": "meta", "discover": "improve"}  # that uses reward
+FIRST_STAGE = {"untaught": "chop", "taught": "practice", "discover": "improve"}  # that uses reward
 
 
 def main(
@@ -52,8 +52,11 @@ def main(
     print(f"Trained in {(time.monotonic() - began) / 60:.1f} minutes.\n")
     print("|Reward stages|Mean return|Milestones|\n|-|-|-|")
     returns = []
-    for name, folder in (("Before", before), ("After", out)):
-        score = evaluate(load_agent(folder), EvaluationConfig(task, episodes), processes=processes)
+    agents = {"Before": load_agent(before), "After": load_agent(out)}
+    if recipe == "taught":  # the teachers train these two later, and reward never does
+        agents["Before"].networks.update({n: agents["After"].networks[n] for n in ("meta", "mine")})
+    for name, agent in agents.items():
+        score = evaluate(agent, EvaluationConfig(task, episodes), processes=processes)
         rates = ", ".join(
             f"{item} {rate:.0%}" for item, rate in score["milestones"].items() if rate
         )

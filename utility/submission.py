@@ -7,6 +7,7 @@ from orebound.agents.evaluation.scoring import EvaluationConfig
 from orebound.agents.training.loop import Session
 from orebound.agents.training.replacement import unfinished_runs
 from orebound.agents.training.runs import RunConfig, RunFolder
+from orebound.agents.training.starting import with_start
 from orebound.backend import backend_name
 from orebound.errors import OreboundError
 from orebound.tasks.files import load_task
@@ -25,9 +26,12 @@ def train(progress: Progress | None = None) -> None:
     for run in unfinished_runs(RunFolder(TRAIN)):
         with suppress(OreboundError):  # training says why it does not resume a damaged run
             earlier = run.config()
-            if all(getattr(earlier, name) == getattr(config, name) for name in _SET_BY_VARIABLES):
+            fits = all(getattr(earlier, key) == getattr(config, key) for key in _SET_BY_VARIABLES)
+            if fits and not (earlier.init and variables.from_scratch):
                 config = earlier
                 break
+    else:
+        config = with_start(config, variables.from_scratch)
     session = Session(variables.data_root, 60 * variables.timeout_minutes, beside=True)
     jobs.run_training(config, TRAIN, session, progress)
 

@@ -1,4 +1,4 @@
-"""The competition's MINERL_* variables."""
+"""The competition's MINERL_* variables, and ours that go with them."""
 
 from pathlib import Path
 from typing import Annotated
@@ -22,6 +22,7 @@ class Variables(BaseModel, frozen=True):
     max_instances: Whole | None = Field(None, alias="MINERL_TRAINING_MAX_INSTANCES")
     timeout_minutes: Positive = Field(5760, alias="MINERL_TRAINING_TIMEOUT_MINUTES")
     episodes: Whole = Field(5, alias="MINERL_MAX_EVALUATION_EPISODES")
+    from_scratch: bool = Field(False, alias="OREBOUND_FROM_SCRATCH")
 
 
 def read_variables() -> Variables:

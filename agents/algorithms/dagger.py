@@ -26,7 +26,7 @@ _USUAL_SURPRISE = 0.04
 
 
 @dataclass(frozen=True)
-class DaggerSettings:
+class ReplaySettings:
     memory: Count = 60_000
     """How many decisions are kept."""
     keep_surprises: bool = True
@@ -37,12 +37,6 @@ class DaggerSettings:
     """Decisions in each optimiser step."""
     learning_rate: Positive = 2e-3
     """It falls linearly over the stage, to a thirtieth."""
-    guidance: NonNegative = 0.3
-    """The teacher makes every decision at first, and none after this part of the stage."""
-    sight_weight: NonNegative = 0.5
-    """Of the loss for naming what each cell of the frame shows."""
-    cells_named: Count = 24
-    """Of each frame, in each step."""
     muon: bool = False
     """Step the hidden layers by Muon, not by Adam."""
     unbiasing: Fraction = 0.0
@@ -51,10 +45,20 @@ class DaggerSettings:
     """A recurrent network learns from runs of up to this many decisions, and forgets the oldest."""
 
 
+@dataclass(frozen=True)
+class DaggerSettings(ReplaySettings):
+    guidance: NonNegative = 0.3
+    """The teacher makes every decision at first, and none after this part of the stage."""
+    sight_weight: NonNegative = 0.5
+    """Of the loss for naming what each cell of the frame shows."""
+    cells_named: Count = 24
+    """Of each frame, in each step."""
+
+
 class Replay(Learner):
     """Replays most what surprised it: lava, diamonds and dead ends are rare among the frames."""
 
-    def __init__(self, student: NetworkPolicy, settings: DaggerSettings, cluster: Cluster) -> None:
+    def __init__(self, student: NetworkPolicy, settings: ReplaySettings, cluster: Cluster) -> None:
         network = student.network
         super().__init__(network)
         self.student, self.settings, self.cluster = student, settings, cluster
@@ -123,6 +127,8 @@ class Replay(Learner):
 
 
 class Dagger(Replay):
+    settings: DaggerSettings
+
     def __init__(
         self, student: NetworkPolicy, teacher: Teacher, settings: DaggerSettings, cluster: Cluster
     ) -> None:

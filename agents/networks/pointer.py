@@ -68,6 +68,12 @@ class PointerNetwork(nn.Module):
     def forward(self, frames: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         return self.perceive(frames, features)[:2]
 
+    def learn_only_cells(self) -> None:
+        """Freezes every weight that the other actions depend on."""
+        self.requires_grad_(False)
+        for part in (self.from_fine, self.from_middle, self.from_whole, self.cell_scores):
+            part.requires_grad_()
+
     def perceive(self, frames: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The logits, the value, and each cell's activations [batch, cell, channel]."""
         count = len(frames)

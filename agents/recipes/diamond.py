@@ -1,7 +1,8 @@
 """Two frame policies and a meta-controller, over options that reach the diamond.
 
 With ground truth all three learn from teachers by DAgger. Without it, as on the real game, they
-are cloned from demonstrations and improved by PPO. Either way the agent itself never sees it.
+are cloned from demonstrations, or taken from another agent, and improved by reward. Either way
+the agent itself never sees it.
 """
 
 import math
@@ -9,20 +10,22 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 from torch import nn
 
 from orebound.agents.algorithms.cloning import CloningSettings, Examples, clone, relabelled
-from orebound.agents.algorithms.dagger import Dagger, DaggerSettings
+from orebound.agents.algorithms.dagger import Dagger, DaggerSettings, ReplaySettings
 from orebound.agents.algorithms.decisive import DecisivePolicy
 from orebound.agents.algorithms.policies import Learner, NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
+from orebound.agents.algorithms.trial import Trial, is_incumbents
 from orebound.agents.networks.layers import ActorCritic, mlp
 from orebound.agents.networks.pointer import PointerNetwork
 from orebound.agents.networks.spotter import Spotter
-from orebound.agents.recipes import untaught
+from orebound.agents.recipes import tuning, untaught
 from orebound.agents.recipes.recipe import Recipe, Stage, Training
 from orebound.agents.settings import Count, Positive
 from orebound.backend import TRAITS, Backend
@@ -32,9 +35,12 @@ from orebound.wrappers.diamond.hierarchy import OPTION_NAMES, OPTIONS, UNTAUGHT_
 from orebound.wrappers.diamond.pointing import CELL_CLASSES, CELLS, HEADINGS
 from orebound.wrappers.disturbances.settings import mild_mixture
 from orebound.wrappers.options import Option, option_names
-from orebound.wrappers.programs import Program
+from orebound.wrappers.player import Player
+from orebound.wrappers.programs import Policy, Program, Steps
+from orebound.wrappers.rewards import logs_gained
 
-CHOP_SHARE, MINE_SHARE, META_SHARE = 0.14, 0.83, 0.03
+Share = Annotated[float, Field(ge=0, le=0.4)]
+CHOP_SHARE = 0.14
 CHOP_DAGGER = DaggerSettings(
     replays=6, memory=50_000, minibatch=128, learning_rate=5e-3, muon=True, unbiasing=0.3,
 )  # fmt: skip
@@ -45,9 +51,10 @@ MINE_DAGGER = DaggerSettings(
 META_DAGGER = DaggerSettings(replays=25, memory=20_000, minibatch=256, learning_rate=3e-3)
 META_CLONING = CloningSettings(steps=800, batch=256, weight_decay=0.3)
 FRAME_CLONING = CloningSettings(steps=1500, batch=128, learning_rate=5e-3, muon=True)
-MINE_HINDSIGHT = DaggerSettings(
+MINE_HINDSIGHT = ReplaySettings(
     replays=12, memory=60_000, minibatch=64, learning_rate=7e-3, unbiasing=0.5,
 )  # fmt: skip
+MINE_TUNING = ReplaySettings(replays=4, memory=30_000, learning_rate=1e-3, unbiasing=0.5)
 CHOP_PPO = PPOSettings(
     decisions=2048, epochs=3, learning_rate=5e-4, anneal=True, gamma=0.995, gamma_per_tick=True,
     gae_lambda=0.8, clip=0.2, entropy_weight=0.003, normalise_advantages=True,
@@ -74,6 +81,10 @@ class Settings:
     """Its residual layers. The chop policy has one fewer."""
     chop_episode: Count = 1500
     """Ticks after which an episode of the chop policy alone starts again."""
+    practice_share: Share = 0.08
+    """Of the budget, for the stage in which PPO finishes the chop policy."""
+    meta_share: Share = 0.0
+    """Of the budget, for a last stage of PPO on the meta-controller. It has shown no gain."""
     chop_sharpness: Positive = 4.0
     """The power to which a policy raises its probabilities before it picks."""
     mine_sharpness: Positive = 5.0
@@ -87,7 +98,8 @@ class Settings:
     chop_dagger: DaggerSettings = CHOP_DAGGER
     mine_dagger: DaggerSettings = MINE_DAGGER
     meta_dagger: DaggerSettings = META_DAGGER
-    mine_hindsight: DaggerSettings = MINE_HINDSIGHT
+    mine_hindsight: ReplaySettings = MINE_HINDSIGHT
+    mine_tuning: ReplaySettings = MINE_TUNING
     meta_cloning: CloningSettings = META_CLONING
     frame_cloning: CloningSettings = FRAME_CLONING
     chop_ppo: PPOSettings = CHOP_PPO
@@ -135,14 +147,9 @@ def _taught(training: Training) -> bool:
     return has_teachers(training.settings, training.backend)
 
 
-def _play_hierarchy(training: Training, backend: Any, **learners: Learner) -> None:
-    players = policies(training.networks, training.settings) | learners
-    program = partial(hierarchy.hierarchy, players, options=training.options)
-    if isinstance(learners.get("mine"), Dagger):
-        from orebound.data_processing.teachers.practice import glancing  # loads the simulator
-
-        program = partial(glancing, program, learners["mine"], backend.worlds)
-    training.play(backend, program, **learners)
+def _program(training: Training, networks: nn.ModuleDict, **players: Policy) -> Program:
+    players = policies(networks, training.settings) | players
+    return partial(hierarchy.hierarchy, players, options=training.options)
 
 
 def _worlds(training: Training, share: float, episode_ticks: int) -> closing[Backend]:
@@ -169,7 +176,7 @@ def clone_demonstrations(training: Training) -> None:
     for name, examples in found.items():
         settings = getattr(training.settings, "meta_cloning" if name == "meta" else "frame_cloning")
         most = len(examples.actions), training.steps // 100
-        if name == "meta":
+        if name == "meta" and _taught(training):
             examples = relabelled(examples, OPTION_NAMES, option_names(training.options))
         steps = max(min(settings.steps, *most), 1)  # a short run is quick
         network, vary = training.networks[name], untaught.variation(name, training.seed)
@@ -187,41 +194,102 @@ def _teachers_runs(training: Training) -> dict[str, Examples]:
     return {"meta": Examples(actions, features)}
 
 
+def _learning(training: Training) -> nn.ModuleDict:
+    """The networks that learn."""
+    return tuning.candidates(training) if _tunes(training) else training.networks
+
+
+def _tunes(training: Training) -> bool:
+    return bool(training.init) and not _taught(training)
+
+
+def _chop_ppo(training: Training, anneal: bool) -> PPO:
+    settings = replace(training.settings.chop_ppo, anneal=anneal)
+    if _taught(training) or training.init:  # it has more to lose
+        settings = replace(settings, learning_rate=0.6 * settings.learning_rate)
+    return PPO(_learning(training)["chop"], settings, training.cluster, logs_gained)
+
+
 def train_chop(training: Training) -> None:
-    settings = training.settings
-    with _worlds(training, CHOP_SHARE, settings.chop_episode) as backend:
+    with _worlds(training, CHOP_SHARE, training.settings.chop_episode) as backend:
         taught = _taught(training)
-        chop = _student(training, backend, "chop") if taught else untaught.chop_learner(training)
-        program = partial(hierarchy.woodcutter, chop, settings.chop_episode)
-        training.play(backend, program, chop=chop)
+        chop = _student(training, backend, "chop") if taught else _chop_ppo(training, False)
+        _fell_trees(training, backend, chop)
+
+
+def practise(training: Training) -> None:
+    settings = training.settings
+    with _worlds(training, settings.practice_share, settings.chop_episode) as backend:
+        _fell_trees(training, backend, _chop_ppo(training, _taught(training) or _tunes(training)))
+
+
+def _fell_trees(training: Training, backend: Backend, chop: Learner) -> None:
+    program = partial(hierarchy.woodcutter, chop, training.settings.chop_episode)
+    training.play(backend, program, chop=chop)
 
 
 def train_mine(training: Training) -> None:
-    with _worlds(training, MINE_SHARE, training.task.max_ticks) as backend:
-        learners: dict[str, Learner]
-        if _taught(training):
-            learners = {name: _student(training, backend, name) for name in ("meta", "mine")}
-        else:
-            learners = {"chop": untaught.chop_learner(training, settling=True)}
-            bold = policies(training.networks, replace(training.settings, mine_sharpness=2))
-            learners |= untaught.mine_learners(training, bold["mine"])
-        _play_hierarchy(training, backend, **learners)
+    play = _teach if _taught(training) else _tune if _tunes(training) else _learn_alone
+    with _worlds(training, _mine_share(training.settings), training.task.max_ticks) as backend:
+        play(training, backend)
+
+
+def _teach(training: Training, backend: Any) -> None:
+    from orebound.data_processing.teachers.practice import glancing  # loads the simulator
+
+    learners = {name: _student(training, backend, name) for name in ("meta", "mine")}
+    program = _program(training, training.networks, **learners)
+    training.play(backend, partial(glancing, program, learners["mine"], backend.worlds), **learners)
+
+
+def _learn_alone(training: Training, backend: Backend) -> None:
+    bold = policies(training.networks, replace(training.settings, mine_sharpness=2))["mine"]
+    learners = {"chop": _chop_ppo(training, True), "mine": untaught.mine_learner(training, bold)}
+    training.play(backend, _program(training, training.networks, **learners), **learners)
+
+
+def _tune(training: Training, backend: Backend) -> None:
+    networks = tuning.candidates(training)
+    players = policies(networks, training.settings)
+    mine = untaught.mine_learner(training, players["mine"])
+    trial = Trial(players["meta"], training.cluster)
+    incumbent = _program(training, training.networks, meta=trial)
+    candidate = _program(training, networks, meta=trial, mine=mine)
+
+    def program(player: Player) -> Steps:
+        return (incumbent if is_incumbents(player) else candidate)(player)
+
+    training.play(backend, program, mine=mine, trial=trial)
+    tuning.conclude(training, trial)
 
 
 def train_meta(training: Training) -> None:
-    network, settings = training.networks["meta"], training.settings.meta_ppo
-    meta = PPO(network, settings, training.cluster, final_features=hierarchy.player_features)
-    with _worlds(training, META_SHARE, training.task.max_ticks) as backend:
-        _play_hierarchy(training, backend, meta=meta)
+    network, settings = training.networks["meta"], training.settings
+    meta = PPO(
+        network, settings.meta_ppo, training.cluster, final_features=hierarchy.player_features
+    )
+    with _worlds(training, settings.meta_share, training.task.max_ticks) as backend:
+        training.play(backend, _program(training, training.networks, meta=meta), meta=meta)
+
+
+def _mine_share(settings: Settings) -> float:
+    return 1 - CHOP_SHARE - settings.practice_share - settings.meta_share
 
 
 def stages(settings: Settings) -> list[Stage]:
-    return [
-        Stage("clone", 0, clone_demonstrations),
+    playing = (
         Stage("chop", CHOP_SHARE, train_chop),
-        Stage("mine", MINE_SHARE, train_mine),
-        Stage("meta", META_SHARE, train_meta),
-    ]
+        Stage("practice", settings.practice_share, practise),
+        Stage("mine", _mine_share(settings), train_mine),
+        Stage("meta", settings.meta_share, train_meta),
+    )
+    return [Stage("clone", 0, clone_demonstrations), *(each for each in playing if each.share)]
+
+
+def is_as_shipped(settings: Settings) -> bool:
+    """Whoever asks for no teachers, or for other sizes, cannot mean the shipped agent."""
+    sizes = settings.width, settings.depth
+    return settings.ground_truth and sizes == (Settings.width, Settings.depth)
 
 
 RECIPE = Recipe(
@@ -232,4 +300,7 @@ RECIPE = Recipe(
     teachers=has_teachers,
     options=OPTIONS,
     untaught_options=UNTAUGHT_OPTIONS,
+    tunes_shipped=is_as_shipped,
+    play_settings=("chop_sharpness", "mine_sharpness", "meta_sharpness", "eagerness", "caution"),
+    former_settings={"practice_share": 0.0, "meta_share": 0.03},
 )

@@ -102,6 +102,9 @@ class Recipe:
     untaught_options: Sequence[Option] = ()  # if a run without teachers starts with others
     most_ranks: int = 16  # that a run starts by itself: more would leave each too small a batch
     plays_obfuscated: bool = False  # as well as plain tasks
+    # Whether, with these settings, a run on the real game starts from the shipped agent.
+    tunes_shipped: Callable[[Any], bool] = lambda settings: False
+    play_settings: tuple[str, ...] = ()  # which a run takes over from the agent that it starts from
     # For settings that an earlier release's file lacks: the values that behave as it did.
     former_settings: Mapping[str, Any] = field(default_factory=dict)
 

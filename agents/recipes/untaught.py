@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,16 +10,14 @@ import numpy as np
 from orebound.agents.algorithms.augmenting import varied
 from orebound.agents.algorithms.cloning import Examples
 from orebound.agents.algorithms.hindsight import Hindsight
-from orebound.agents.algorithms.policies import Learner, NetworkPolicy
-from orebound.agents.algorithms.ppo import PPO
+from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.recipes.recipe import Training
 from orebound.data_processing import labelling
 from orebound.wrappers.diamond import groping
 from orebound.wrappers.diamond.pointing import CELLS
 from orebound.wrappers.diamond.situation import WANTS_DIAMOND
-from orebound.wrappers.diamond.verdicts import Verdict, around
+from orebound.wrappers.diamond.verdicts import CARRYING_ON, SHYING, Verdict, around
 from orebound.wrappers.options import META, Option
-from orebound.wrappers.rewards import logs_gained
 
 TICKS_PER_RECORDING = 60_000  # of the budget
 _DARK, _DIAMOND_REPEATS = 22, 25  # a mean level of 255
@@ -30,10 +27,11 @@ _SHIFTS = {"chop": (2, 3), "mine": (0, 0)}  # sweeps, and the most columns
 @lru_cache(1)  # the mine stage replays them, and decoding takes a minute
 def demonstrated(training: Training) -> dict[str, Examples]:
     rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+    meta: list[tuple[Any, ...]] = []
     readers = {"chop": labelling.chop_choices, "mine": labelling.mine_choices}
     for run in training.demonstrations("humanlike", TICKS_PER_RECORDING, video=True):
         timeline, chosen = labelling.Timeline(run), defaultdict(list)
-        rows["meta"] += [(each.action, each.features) for each in labelling.meta_choices(timeline)]
+        meta += labelling.thrifty_choices(timeline)
         for name, read in readers.items():
             for choice in read(timeline):
                 chosen[choice.tick].append((name, choice))
@@ -41,6 +39,9 @@ def demonstrated(training: Training) -> dict[str, Examples]:
             for name, choice in chosen.get(tick, ()):
                 rows[name].append((choice.action, choice.features, frame))
     examples = {name: Examples(*map(np.array, zip(*each))) for name, each in rows.items()}
+    if meta:
+        choices, features, masks = map(np.array, zip(*meta))
+        examples[META] = Examples(choices, features, masks=masks)
     if "mine" in examples:
         examples["mine"] = _balanced(examples["mine"])
     return examples
@@ -68,29 +69,24 @@ def class_weights(name: str, options: Sequence[Option]) -> list[float] | None:
     return [4.0 if each else 1.0 for each in pressing] if name == META else None
 
 
-def chop_learner(training: Training, settling: bool = False) -> PPO:
-    settings = replace(training.settings.chop_ppo, anneal=settling)
-    network = training.networks["chop"]
-    return PPO(network, settings, training.cluster, logs_gained)
-
-
 def gropes(options: Sequence[Option]) -> bool:
     """Whether these are the options of `groping.py`."""
     return any(each.kind == "burrow" for each in options)
 
 
-def mine_learners(training: Training, student: NetworkPolicy) -> dict[str, Learner]:
-    """None, for an agent that works a teacher's shaft: no verdict speaks of its other actions."""
-    if not gropes(training.options):
-        return {}
+def mine_learner(training: Training, student: NetworkPolicy) -> Hindsight:
     reads = training.cluster.leads and not training.init
     shown = demonstrated(training).get("mine") if reads else None
     demonstrated.cache_clear()
     columns: Any = shown[:3] if shown else ()
-    diamonds = [
-        Verdict(frame, features, around(action))
+    # Frames of plain rock come too, or the video's blur would pass for the look of a diamond.
+    verdicts = [
+        Verdict(frame, features, around(action) if action < CELLS else CARRYING_ON)
         for action, features, frame in zip(*columns)
-        if action < CELLS and features[WANTS_DIAMOND]
+        if features[WANTS_DIAMOND]
     ]
-    settings = training.settings.mine_hindsight
-    return {"mine": Hindsight(student, diamonds, settings, training.cluster)}
+    if gropes(training.options):
+        allowed, settings = groping.ALLOWED, training.settings.mine_hindsight
+    else:
+        allowed, settings = ~SHYING, training.settings.mine_tuning
+    return Hindsight(student, allowed, verdicts, settings, training.cluster)

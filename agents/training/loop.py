@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from orebound.agents.agent import Agent, Origin, load_agent
+from orebound.agents.agent import PRETRAINED, Agent, Origin, load_agent
 from orebound.agents.algorithms.cluster import Cluster, forked_cluster, join_cluster
 from orebound.agents.algorithms.policies import Learner
 from orebound.agents.evaluation.scoring import had_teachers
@@ -314,7 +314,9 @@ class Training:
                 f"the networks of {self.config.init}, a {agent.recipe_name} agent for "
                 f"{label_of(agent.task)}, do not fit this recipe"
             ) from None
-        self.agent.origin.init = asdict(agent.origin) | {"teachers": had_teachers(agent)}
+        shipped = Path(str(self.config.init)).resolve().parent == PRETRAINED.resolve()
+        facts = {"teachers": had_teachers(agent), "shipped": shipped}
+        self.agent.origin.init = asdict(agent.origin) | facts
 
     def _adopt(self, learners: dict[str, Learner]) -> None:
         self._learners = {f"{self._stage.name}/{name}": each for name, each in learners.items()}

@@ -17,6 +17,7 @@ from orebound.agents.settings import Positive, validated
 from orebound.agents.training.loop import Session
 from orebound.agents.training.replacement import unfinished_runs
 from orebound.agents.training.runs import RunConfig, RunFolder
+from orebound.agents.training.starting import with_start
 from orebound.errors import OreboundError
 from orebound.sim.render.packs import pack_changes
 from orebound.tasks.content import read_changes
@@ -42,7 +43,7 @@ class Train[S]:
     seed: int
     """Picks the first weights and the training worlds."""
     init: Path | None
-    """Start from the weights of the agent in this folder."""
+    """Start from the agent in this folder. On the minerl backend, by default the shipped one."""
     backend: str
     """sim or minerl."""
     data: Path
@@ -54,6 +55,8 @@ class Train[S]:
     """Draw with this resource pack or game jar of Minecraft 1.11: a folder or a zip."""
     threads: int | None = None
     """How many cores to use. By default all."""
+    from_scratch: tyro.conf.FlagCreatePairsOff[bool] = False
+    """On the minerl backend, do not start from the shipped agent."""
     restart: tyro.conf.FlagCreatePairsOff[bool] = False
     """Start anew. The agent in --out moves to --out/previous once this run finishes."""
 
@@ -76,7 +79,7 @@ class NoSettings:
 
 
 def main(arguments: list[str]) -> None:
-    defaults, task = _defaults(arguments)
+    defaults, task, resumes = _defaults(arguments)
     about = None
     if {"-h", "--help"} & {*arguments} and not any(a.startswith("--recipe") for a in arguments):
         # A recipe's dozens of settings would bury the flags that every run needs.
@@ -103,11 +106,15 @@ def main(arguments: list[str]) -> None:
         flags.backend,
         str(flags.init.expanduser().resolve()) if flags.init else None,
     )
+    if flags.from_scratch and flags.init:
+        raise OreboundError(f"--from-scratch, but the run starts from {flags.init}")
+    if not resumes:
+        config = with_start(config, flags.from_scratch or read_variables().from_scratch)
     jobs.run_training(config, flags.out, Session(flags.data, 60 * flags.minutes, flags.restart))
 
 
-def _defaults(arguments: list[str]) -> tuple[Train[Any], Any]:
-    """The flags' defaults, and the task that was named or else the one being resumed."""
+def _defaults(arguments: list[str]) -> tuple[Train[Any], Any, bool]:
+    """The flags' defaults, the task that was named or is being resumed, and whether one is."""
     known, rest = tyro.cli(
         Choice, prog="orebound train", args=arguments, return_unknown_args=True, add_help=False
     )
@@ -117,14 +124,14 @@ def _defaults(arguments: list[str]) -> tuple[Train[Any], Any]:
     out = known.out or jobs.default_folder(task)
     variables = read_variables()
     runs = [] if known.restart else unfinished_runs(RunFolder(out))
-    config = next((run.config() for run in runs if run.has_agent), None)
+    config = stored = next((run.config() for run in runs if run.has_agent), None)
     if (
         config is None
         or known.recipe not in (None, config.recipe)
         or (named and task.kind != load_task(config.task).kind)
     ):
         config = RunConfig.default(task, variables.max_steps or DEFAULT_STEPS, known.recipe)
-    return Train(
+    defaults = Train(
         task=named or label_of(load_task(config.task)),
         recipe=config.recipe,
         steps=config.steps,
@@ -135,4 +142,5 @@ def _defaults(arguments: list[str]) -> tuple[Train[Any], Any]:
         data=variables.data_root,
         minutes=variables.timeout_minutes,
         settings=config.settings,
-    ), named or config.task
+    )
+    return defaults, named or config.task, config is stored
