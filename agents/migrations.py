@@ -54,6 +54,14 @@ def upgraded_agent(card: dict[str, Any], weights: Weights) -> tuple[dict[str, An
     return card, weights
 
 
+def upgraded_settings(stored: Any) -> Any:
+    """0.4.0 stored a teacher's settings for hindsight, which has no teacher."""
+    if not isinstance(stored, dict) or not isinstance(old := stored.get("mine_hindsight"), dict):
+        return stored
+    unused = "guidance", "sight_weight", "cells_named"
+    return stored | {"mine_hindsight": {key: old[key] for key in old if key not in unused}}
+
+
 def upgraded_checkpoint(checkpoint: dict[str, Any], recipe: str) -> dict[str, Any]:
     if checkpoint["version"] == 1:
         learners = {name: _learner(state) for name, state in checkpoint.pop("optimizers").items()}

@@ -11,6 +11,7 @@ from torch import nn
 
 from orebound.agents.algorithms.cluster import Cluster
 from orebound.agents.algorithms.policies import Learner
+from orebound.agents.migrations import upgraded_settings
 from orebound.agents.settings import validated
 from orebound.backend import Backend
 from orebound.data_processing.run import Run
@@ -109,7 +110,7 @@ class Recipe:
     former_settings: Mapping[str, Any] = field(default_factory=dict)
 
     def stored_settings(self, stored: Any) -> Any:
-        return validated(validated(self.settings, self.former_settings), stored)
+        return validated(validated(self.settings, self.former_settings), upgraded_settings(stored))
 
     def with_options(self, options: Sequence[Option]) -> Self:
         functions: Any = {"networks": self.networks, "program": self.program}

@@ -227,6 +227,7 @@ def test_a_real_game_starts_before_demonstrations_are_touched(train_py, opened, 
     monkeypatch.setenv("OREBOUND_BACKEND", "minerl")
     monkeypatch.setenv("MINERL_GYM_ENV", "MineRLObtainDiamond-v0")
     monkeypatch.setattr(loop, "read_or_record", lambda *_: ctrl_c(1))
+    monkeypatch.setenv("OREBOUND_FROM_SCRATCH", "1")
     with pytest.raises(KeyboardInterrupt):
         train_py(20)
     assert [(each.num_worlds, each.calls, each.ticks_played) for each in opened] == [(1, 1, 0)]

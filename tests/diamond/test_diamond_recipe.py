@@ -310,3 +310,9 @@ def test_a_new_option_needs_no_other_change(tmp_path, monkeypatch):
     meta = load_agent(tmp_path).networks["meta"]
     start = torch.from_numpy(hierarchy.player_features(Player(DIAMOND, 0, 0, None)))
     assert options[meta(None, start[None])[0][0, :4].argmax()].name == "gather_wood"
+
+
+def test_stored_settings_keep_their_stages_and_lose_what_did_nothing():
+    settings = diamond.RECIPE.stored_settings({"mine_hindsight": {"replays": 3, "guidance": 0.3}})
+    assert settings.mine_hindsight.replays == 3
+    assert [each.name for each in diamond.stages(settings)] == ["clone", "chop", "mine", "meta"]
