@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -62,8 +63,13 @@ def main(
         )
         print(f"|{name}|{score['mean_return']:.0f} ± {score['stderr']:.0f}|{rates}|", flush=True)
         returns.append(score["returns"])
-    gains = np.diff(returns, axis=0)
-    print(f"\nGain: {gains.mean():.0f} ± {gains.std(ddof=1) / episodes**0.5:.0f}")
+    print_gain(*returns)
+
+
+def print_gain(before: Sequence[float], after: Sequence[float]) -> None:
+    """With its standard error. The two are paired by world."""
+    gains = np.subtract(after, before)
+    print(f"\nGain: {gains.mean():.0f} ± {gains.std(ddof=1) / len(gains) ** 0.5:.0f}")
 
 
 if __name__ == "__main__":

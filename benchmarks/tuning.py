@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-import numpy as np
 import torch
 import tyro
 
+from benchmarks.reward_gain import print_gain
 from benchmarks.robustness import play
 from orebound.agents import load_agent
 from orebound.agents.agent import PRETRAINED
@@ -44,8 +44,7 @@ def main(out: tyro.conf.Positional[Path], steps: int = DEFAULT_STEPS, episodes: 
         rates = "|".join(f"{score['milestones'][item]:.0%}" for item in ("iron_pickaxe", "diamond"))
         print(f"|{name}|{score['mean_return']:.0f} ± {score['stderr']:.0f}|{rates}|", flush=True)
         returns.append(score["returns"])
-    gains = np.diff(returns, axis=0)
-    print(f"\nGain: {gains.mean():.0f} ± {gains.std(ddof=1) / episodes**0.5:.0f}")
+    print_gain(*returns)
 
 
 if __name__ == "__main__":

@@ -203,9 +203,14 @@ def _tunes(training: Training) -> bool:
     return bool(training.init) and not _taught(training)
 
 
+def _is_skilled(training: Training) -> bool:
+    """Whether PPO starts from a chop policy that is more than a clone."""
+    return _taught(training) or _tunes(training)
+
+
 def _chop_ppo(training: Training, anneal: bool) -> PPO:
     settings = replace(training.settings.chop_ppo, anneal=anneal)
-    if _taught(training) or training.init:  # it has more to lose
+    if _is_skilled(training):  # it has more to lose
         settings = replace(settings, learning_rate=0.6 * settings.learning_rate)
     return PPO(_learning(training)["chop"], settings, training.cluster, logs_gained)
 
@@ -220,7 +225,7 @@ def train_chop(training: Training) -> None:
 def practise(training: Training) -> None:
     settings = training.settings
     with _worlds(training, settings.practice_share, settings.chop_episode) as backend:
-        _fell_trees(training, backend, _chop_ppo(training, _taught(training) or _tunes(training)))
+        _fell_trees(training, backend, _chop_ppo(training, anneal=_is_skilled(training)))
 
 
 def _fell_trees(training: Training, backend: Backend, chop: Learner) -> None:
