@@ -52,6 +52,17 @@ type Steps = Generator[Macro | Ask, Any, Any]
 type Program = Callable[[Player], Steps]
 
 
+def relayed(steps: Steps, relay: Callable[[Macro | Ask], Steps]) -> Steps:
+    """The same program, but `relay(request)` is played for each request, and returns its answer."""
+    answer = None
+    while True:
+        try:
+            request = steps.send(answer)
+        except StopIteration:
+            return
+        answer = yield from relay(request)
+
+
 def choose_macros(policy: Policy, macros: Sequence[Macro], decisions: int) -> Steps:
     """Let a policy that needs no features pick a macro, so many times."""
     ask = Ask(policy)

@@ -11,9 +11,7 @@ from orebound.agents.discovery.features import meta_features, option_features
 from orebound.agents.discovery.options import Reading
 from orebound.agents.discovery.primitives import FIRST_TAP
 from orebound.agents.discovery.repertoire import may_start
-from orebound.agents.discovery.subgoals import (
-    NONE,
-)
+from orebound.agents.discovery.subgoals import NONE
 
 _META_TICKS = 300  # between the meta-controller's examples, within one pursuit
 _MOST_FRAMES = 24_000  # of one subgoal, or the longest would crowd out the rest
@@ -22,12 +20,13 @@ _MOST_FRAMES = 24_000  # of one subgoal, or the longest would crowd out the rest
 def meta_examples(readings: Sequence[Reading], found: Any) -> Examples:
     rows = []
     for each in readings:
+        firsts = each.firsts()
         starts = np.flatnonzero(np.diff(each.pursued, prepend=NONE - 1))
         for start, stop in zip(starts, [*starts[1:], each.run.ticks]):
             subgoal = each.subgoal_at(start)
             last = np.append(NONE, each.gains.subgoals)[np.searchsorted(each.gains.ticks, start)]
             for tick in range(start, stop, _META_TICKS):
-                allowed = may_start(found, each.levels[tick], each.firsts() < tick)
+                allowed = may_start(found, each.levels[tick], firsts < tick)
                 if subgoal != NONE and allowed[subgoal]:
                     rows.append((subgoal, meta_features(each.levels[tick], last), allowed))
     choices, features, masks = map(np.array, zip(*rows))

@@ -254,27 +254,33 @@ def _learn_alone(training: Training, backend: Backend) -> None:
 
 
 def _tune(training: Training, backend: Backend) -> None:
-    networks = tuning.candidates(training)
-    players = policies(networks, training.settings)
-    mine = untaught.mine_learner(training, players["mine"])
-    trial = Trial(players["meta"], training.cluster)
-    incumbent = _program(training, training.networks, meta=trial)
-    candidate = _program(training, networks, meta=trial, mine=mine)
+    student = policies(tuning.candidates(training), training.settings)["mine"]
+    _try_out(training, backend, "meta", mine=untaught.mine_learner(training, student))
+
+
+def _try_out(training: Training, backend: Backend, shared: str, **learners: Learner) -> None:
+    """The agent and its copy take turns. `shared` names a policy that the copy has not changed."""
+    trial = Trial(policies(training.networks, training.settings)[shared], training.cluster)
+    incumbent = _program(training, training.networks, **{shared: trial})
+    candidate = _program(training, tuning.candidates(training), **{shared: trial}, **learners)
 
     def program(player: Player) -> Steps:
         return (incumbent if is_incumbents(player) else candidate)(player)
 
-    training.play(backend, program, mine=mine, trial=trial)
+    training.play(backend, program, **learners, trial=trial)
     tuning.conclude(training, trial)
 
 
 def train_meta(training: Training) -> None:
-    network, settings = training.networks["meta"], training.settings
+    network, settings = _learning(training)["meta"], training.settings
     meta = PPO(
         network, settings.meta_ppo, training.cluster, final_features=hierarchy.player_features
     )
     with _worlds(training, settings.meta_share, training.task.max_ticks) as backend:
-        training.play(backend, _program(training, training.networks, meta=meta), meta=meta)
+        if _tunes(training):
+            _try_out(training, backend, "chop", meta=meta)
+        else:
+            training.play(backend, _program(training, training.networks, meta=meta), meta=meta)
 
 
 def _mine_share(settings: Settings) -> float:

@@ -1,6 +1,6 @@
 """How the `diamond` recipe fine-tunes an agent by reward, where there are no teachers.
 
-Copies of its frame policies learn, while the agent itself stays as it was. They take its policies'
+Copies of its policies learn, while the agent itself stays as it was. They take its policies'
 place only if they score more, so a run that is cut short or goes wrong loses nothing.
 """
 
@@ -14,7 +14,7 @@ from orebound.agents.networks.pointer import PointerNetwork
 from orebound.agents.recipes.recipe import Training
 
 LEAST_LEAD = 1.0  # standard errors
-_COPIES = {name: f"{name}_candidate" for name in ("chop", "mine")}
+_COPIES = {name: f"{name}_candidate" for name in ("meta", "chop", "mine")}
 
 log = logging.getLogger(__name__)
 

@@ -7,13 +7,13 @@ So now and then it looks aside, or at props, and is asked. It does not act on th
 import numpy as np
 
 from orebound.data_processing.teachers.props import Props
-from orebound.macro import chain, macro
+from orebound.macro import Macro, chain, macro
 from orebound.wrappers.diamond import situation
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.moves import STEP
 from orebound.wrappers.diamond.pointing import CELLS
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Ask, Features, Policy, Program, Steps
+from orebound.wrappers.programs import Ask, Features, Policy, Program, Steps, relayed
 
 # The chance of each kind of glance, after a decision that it may follow.
 AT_ORE, AT_STATIONS, AT_PIT, AT_CAVE, AT_VEIN, ASKEW, AROUND = 0.5, 0.2, 0.1, 0.08, 0.12, 0.08, 0.03
@@ -22,10 +22,9 @@ _VEINS += ["gold_ore", "redstone_ore", "lapis_ore", "dirt", "granite"]
 
 
 def glancing(program: Program, miner: Policy, worlds: np.ndarray, player: Player) -> Steps:
-    steps, answer = program(player), None
     glances = _Glances(miner, Props(worlds, player.world), player)
-    while True:
-        request = steps.send(answer)
+
+    def relay(request: Macro | Ask) -> Steps:
         answer = yield request
         if isinstance(request, Ask) and request.policy is miner:
             yield from glances.after(request, answer)
@@ -33,6 +32,9 @@ def glancing(program: Program, miner: Policy, worlds: np.ndarray, player: Player
             isinstance(request, Ask) and glances.memory.stations and glances.by_chance(AT_STATIONS)
         ):
             yield from glances.round(70)
+        return answer
+
+    return relayed(program(player), relay)
 
 
 class _Glances:

@@ -4,14 +4,16 @@ People's runs show what ore looks like, and reward shows what is deadly, but nei
 work our shaft. So the mine policy is only asked to point at ore, carry on, or wall off.
 """
 
+from functools import partial
+
 import numpy as np
 
-from orebound.macro import chain, macro
+from orebound.macro import Macro, chain, macro
 from orebound.wrappers.diamond import mining, moves, plunging, situation, veins
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.pointing import CELLS
 from orebound.wrappers.player import Player
-from orebound.wrappers.programs import Ask, Policy, Steps
+from orebound.wrappers.programs import Ask, Policy, Steps, relayed
 
 CARRY_ON, SHY = moves.DIG, moves.WALL_OFF_RIGHT
 ALLOWED = np.isin(np.arange(moves.ACTIONS), [*range(CELLS), CARRY_ON, SHY])
@@ -29,25 +31,17 @@ _SHRUG = chain(
 
 
 def plunge(policy: Policy, player: Player) -> Steps:
-    return _narrowed(plunging.plunge(policy, player), player)
+    return relayed(plunging.plunge(policy, player), partial(_narrowed, player))
 
 
 def burrow(policy: Policy, player: Player) -> Steps:
-    return _narrowed(mining.mine(False, policy, player), player)
+    return relayed(mining.mine(False, policy, player), partial(_narrowed, player))
 
 
-def _narrowed(steps: Steps, player: Player) -> Steps:
-    """The same program, whose policy has only the ALLOWED answers."""
-    answer = None
-    while True:
-        try:
-            request = steps.send(answer)
-        except StopIteration:
-            return
-        answer = (yield from _ask(request, player)) if isinstance(request, Ask) else (yield request)
-
-
-def _ask(ask: Ask, player: Player) -> Steps:
+def _narrowed(player: Player, ask: Macro | Ask) -> Steps:
+    """Leaves the policy only the ALLOWED answers."""
+    if not isinstance(ask, Ask):
+        return (yield ask)
     memory, features = player.memory[Memory], ask.features
     assert features is not None
     if features[situation.BEARINGS]:

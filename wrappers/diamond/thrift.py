@@ -55,8 +55,9 @@ def _is_worth_making(item: str, has: Mapping[str, int], memory: Memory) -> bool:
         "torch": dark and ample,
     }
     planks = recipe.ingredients.get("planks", 0)
-    planks += 2 * (has["stick"] < recipe.ingredients.get("stick", 0))
-    planks += 4 * (recipe.station == "crafting_table" and not has["crafting_table"])
+    needs = recipe.ingredients | {"crafting_table": int(recipe.station == "crafting_table")}
+    lacking = (part for part in PARTS[1:] if has[part] < needs.get(part, 0))
+    planks += sum(RECIPES[part].ingredients["planks"] for part in lacking)
     return bool(
         of_use[item]
         and planks <= 4 * has["log"] + has["planks"]
