@@ -39,6 +39,9 @@ class Examples(NamedTuple):
 def relabelled(examples: Examples, old: Sequence[str], new: Sequence[str]) -> Examples:
     """With actions that are places in `new` and not in `old`, less those that `new` lacks."""
     actions = np.array([new.index(name) if name in new else -1 for name in old])[examples.actions]
+    if (masks := examples.masks) is not None:  # one that `old` lacks may always be chosen
+        places = [old.index(name) if name in old else -1 for name in new]
+        examples = examples._replace(masks=np.c_[masks, np.ones(len(masks), bool)][:, places])
     columns: Any = (rows if rows is None else rows[actions >= 0] for rows in examples[1:])
     return Examples(actions[actions >= 0], *columns)
 

@@ -31,7 +31,7 @@ from orebound.agents.settings import Count, Positive
 from orebound.backend import TRAITS, Backend
 from orebound.data_processing import labelling
 from orebound.wrappers.diamond import groping, hierarchy, moves, situation, woodcutting
-from orebound.wrappers.diamond.hierarchy import OPTION_NAMES, OPTIONS, UNTAUGHT_OPTIONS
+from orebound.wrappers.diamond.hierarchy import OPTIONS, UNTAUGHT_OPTIONS
 from orebound.wrappers.diamond.pointing import CELL_CLASSES, CELLS, HEADINGS
 from orebound.wrappers.disturbances.settings import mild_mixture
 from orebound.wrappers.options import Option, option_names
@@ -176,8 +176,9 @@ def clone_demonstrations(training: Training) -> None:
     for name, examples in found.items():
         settings = getattr(training.settings, "meta_cloning" if name == "meta" else "frame_cloning")
         most = len(examples.actions), training.steps // 100
-        if name == "meta" and _taught(training):
-            examples = relabelled(examples, OPTION_NAMES, option_names(training.options))
+        if name == "meta":
+            stock = OPTIONS if _taught(training) else UNTAUGHT_OPTIONS
+            examples = relabelled(examples, option_names(stock), option_names(training.options))
         steps = max(min(settings.steps, *most), 1)  # a short run is quick
         network, vary = training.networks[name], untaught.variation(name, training.seed)
         weights = None if _taught(training) else untaught.class_weights(name, training.options)

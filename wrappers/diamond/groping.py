@@ -12,6 +12,7 @@ from orebound.macro import Macro, chain, macro
 from orebound.wrappers.diamond import mining, moves, plunging, situation, veins
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.pointing import CELLS
+from orebound.wrappers.diamond.tools import pickaxes, wear
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import Ask, Policy, Steps, relayed
 
@@ -69,5 +70,6 @@ def _feel_ahead(player: Player) -> Steps:
     memory.note_gain(player)
     memory.unlit += 0.5  # it misses side caves, so it shuts the way behind twice as often
     if memory.dry == _SNAGGED:
+        wear(memory, pickaxes(memory, player.count)[0], 2)
         yield _SHRUG
     return SHY if memory.dry >= _OPEN else CARRY_ON

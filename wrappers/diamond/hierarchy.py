@@ -6,7 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from orebound.wrappers.diamond import bearings, crafting, groping, mining, thrift, woodcutting
+from orebound.wrappers.diamond import (
+    bearings,
+    crafting,
+    foraging,
+    groping,
+    mining,
+    thrift,
+    woodcutting,
+)
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.settling import settled
 from orebound.wrappers.diamond.thrift import PARTS, planks_worth
@@ -68,7 +76,7 @@ def _thrifty(name: str, work: Program) -> Option:
 
 # An agent without teachers has fewer options, and they may start only where they make sense.
 UNTAUGHT_OPTIONS = (
-    _untaught("gather_wood", "forage", woodcutting.gather_wood, "chop"),
+    _untaught("gather_wood", "forage", foraging.forage, "chop"),
     _untaught("descend", "plunge", groping.plunge, "mine"),
     _untaught("tunnel", "burrow", groping.burrow, "mine"),
     _thrifty("light_up", thrift.light_up),

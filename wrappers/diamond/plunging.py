@@ -14,6 +14,7 @@ from orebound.wrappers.programs import Ask, Policy, Steps
 IRON_DEPTH = 22  # blocks down: there is iron, and no lava yet
 _BOTTOM, _DRY_SWINGS = 35, 8  # blocks down before there may be bedrock; more than gravel takes
 _ABOVE_BEDROCK = 8  # blocks, which is above the lakes of lava
+_SLOW = 2  # blocks in a row
 _LID_PITCH = -65
 # Each way and back, to drop into a hole that it stands astride.
 _WIGGLES = [
@@ -41,7 +42,11 @@ def plunge(policy: Policy, player: Player) -> Steps:
         if _is_at_bottom(memory):
             yield from _climb(player)
             return
-        yield from _get_free(player)
+        if memory.depth < _BOTTOM and (memory.slow >= _SLOW or memory.dry % _DRY_SWINGS == 5):
+            yield from _swim_up(player)
+            return
+        if memory.dry >= 2:
+            yield chain(*_WIGGLES[memory.dry % 4 * 3 :][:3])
         if player.ticks >= end or stock != mining.stock(player):
             return
         if memory.depth >= IRON_DEPTH and not player.count("iron_pickaxe"):
@@ -51,11 +56,13 @@ def plunge(policy: Policy, player: Player) -> Steps:
 def _dig(player: Player) -> Steps:
     memory = player.memory[Memory]
     tool = pickaxes(memory, player.count)[0]
-    wear(memory, tool, memory.dry == 0)
+    wear(memory, tool, memory.dry < 3)
     # Gravel and sand may take longer, and the inventory does not show them.
     ground = ("stone", "gravel") if memory.dry else ("stone",)
     yield macro(max(dig_ticks(each, tool) for each in ground), attack=1, equip=tool)
-    gained = min(memory.note_gain(player), 2)  # more come from a craft or a vein
+    dry = memory.dry
+    if gained := min(memory.note_gain(player), 2):  # more come from a craft or a vein
+        memory.slow = memory.slow + 1 if dry >= 2 else 0
     memory.depth += gained
     if gained and memory.depth > IRON_DEPTH + 4 and memory.depth % 2 == 0:  # mobs would drop in
         up = memory.look(_LID_PITCH, memory.yaw, attack=1)
@@ -68,13 +75,12 @@ def _is_at_bottom(memory: Memory) -> bool:
     return memory.dry >= patience and memory.depth > mining.SOIL
 
 
-def _get_free(player: Player) -> Steps:
+def _swim_up(player: Player) -> Steps:
+    """Digging is this slow under water. Near the surface, the way to a tree leads ashore."""
     memory = player.memory[Memory]
-    if memory.dry % _DRY_SWINGS == 5 and memory.depth < _BOTTOM:  # it may be under water
-        turn = int(player.rng.choice((90, 180, -90)))
-        yield chain(memory.look(0, memory.yaw + turn), macro(70, forward=1, jump=1))
-    elif memory.dry >= 2:
-        yield chain(*_WIGGLES[memory.dry % 4 * 3 :][:3])
+    memory.slow, memory.flooded = 0, memory.depth < IRON_DEPTH
+    turn = int(player.rng.choice((90, 180, -90)))
+    yield chain(memory.look(0, memory.yaw + turn), macro(90, forward=1, jump=1))
 
 
 def _climb(player: Player) -> Steps:
@@ -83,6 +89,7 @@ def _climb(player: Player) -> Steps:
     memory.levellings, memory.dry = memory.levellings + 1, 0
     for attempt in range(3 * _ABOVE_BEDROCK):
         tool = pickaxes(memory, player.count)[0]
+        wear(memory, tool, 2)
         headroom = macro(dig_ticks("cobblestone", tool) + 2, attack=1)
         yield chain(memory.look(-90, memory.yaw, equip=tool), headroom, macro(24))  # for the drop
         before, memory.pitch = player.count("cobblestone"), moves.SHAFT_PITCH

@@ -25,6 +25,8 @@ def planks_worth(counts: Mapping[str, int]) -> float:
 
 def is_sensible(option: str, has: Mapping[str, int], tick: int, memory: Memory) -> bool:
     armed = any(has[each] for each in PICKAXES[1:])
+    if memory.flooded:
+        return option == "gather_wood"
     if option == "gather_wood":
         # No demonstration is this slow to find its wood, and so none shows making do with less.
         enough = 44 if tick < 1600 else 28 if tick < 2400 else 20 if tick < 3600 else 12
