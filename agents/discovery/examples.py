@@ -1,6 +1,6 @@
 """What the two policies are cloned from."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -20,13 +20,12 @@ _MOST_FRAMES = 24_000  # of one subgoal, or the longest would crowd out the rest
 def meta_examples(readings: Sequence[Reading], found: Any) -> Examples:
     rows = []
     for each in readings:
-        firsts = each.firsts()
         starts = np.flatnonzero(np.diff(each.pursued, prepend=NONE - 1))
         for start, stop in zip(starts, [*starts[1:], each.run.ticks]):
             subgoal = each.subgoal_at(start)
             last = np.append(NONE, each.gains.subgoals)[np.searchsorted(each.gains.ticks, start)]
             for tick in range(start, stop, _META_TICKS):
-                allowed = may_start(found, each.levels[tick], firsts < tick)
+                allowed = may_start(found, each.levels[tick], each.reached(tick), tick)
                 if subgoal != NONE and allowed[subgoal]:
                     rows.append((subgoal, meta_features(each.levels[tick], last), allowed))
     choices, features, masks = map(np.array, zip(*rows))
@@ -35,20 +34,20 @@ def meta_examples(readings: Sequence[Reading], found: Any) -> Examples:
 
 def option_examples(readings: Sequence[Reading], found: Any, rng: np.random.Generator) -> Examples:
     choices = [list(_choices(each, found)) for each in readings]
-    counts = np.bincount([subgoal for each in choices for _, subgoal, *_ in each])
+    counts = Counter(kind for each in choices for _, kind, *_ in each)
     rows = []
     for reading, each in zip(readings, choices):
         kept = defaultdict(list)
-        for tick, subgoal, primitive, features in each:
-            if rng.random() < _MOST_FRAMES / counts[subgoal]:
-                kept[tick].append((primitive, features, found.allowed[subgoal] > 0))
+        for tick, kind, primitive, features in each:
+            if rng.random() < _MOST_FRAMES / counts[kind]:
+                kept[tick].append((primitive, features, found.allowed[kind[0]] > 0))
         for tick, frame in zip(range(max(kept, default=-1) + 1), reading.run.frames()):
             rows += [(choice, told, frame, mask) for choice, told, mask in kept.get(tick, ())]
     return Examples(*map(np.array, zip(*rows)))
 
 
 def _choices(reading: Reading, found: Any) -> Iterator[tuple[Any, ...]]:
-    """(tick, subgoal, primitive, features)."""
+    """(tick, (subgoal, whether it is early), primitive, features)."""
     begun = np.append(0, reading.gains.ticks + 1)
     latest = last = last_tap = done = NONE
     for tick, start, _, primitive in reading.deeds:
@@ -58,4 +57,5 @@ def _choices(reading: Reading, found: Any) -> Iterator[tuple[Any, ...]]:
         if subgoal != NONE and found.allowed[subgoal, primitive]:
             waited = tick - begun[np.searchsorted(begun, tick, "right") - 1]
             told = reading.levels[tick], reading.views[tick, 0], last, last_tap, waited
-            yield tick, subgoal, primitive, option_features(subgoal, *told)
+            kind = subgoal, reading.is_early(start)
+            yield tick, kind, primitive, option_features(subgoal, *told)

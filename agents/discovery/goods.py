@@ -18,6 +18,7 @@ type Levels = NDArray[np.float32]  # [..., good]
 MOST_GOODS = 32
 LEAST_STEP = 0.08  # of a level; less is the other goods' crosstalk
 MARKS = np.arange(0.5, 3.9, 0.3, dtype=np.float32)  # the levels that a policy can tell apart
+_FINEST_STEP = 0.002
 _WIDEST_TURNS = [np.pi / 4] * 6 + [0.2, np.pi / 4, 0.1, 0.02, 0.01]  # radians, in each sweep
 
 
@@ -28,6 +29,13 @@ class Goods(NamedTuple):
     def levels(self, vectors: Vectors) -> Levels:
         """0 at the start of an episode, and about 1 with the first piece of a good."""
         return (vectors - self.origin) @ self.axes.T
+
+
+def rises(before: Levels, after: Levels) -> NDArray[np.bool_]:
+    """One more of many is a small step, but no crosstalk if it is the largest."""
+    steps = after - before
+    largest = abs(steps).max(axis=-1, keepdims=True)
+    return (steps > LEAST_STEP) | (steps == largest) & (largest > _FINEST_STEP)
 
 
 def find_goods(runs: Sequence[Vectors]) -> Goods:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from orebound.agents.discovery.features import meta_features, option_features
-from orebound.agents.discovery.goods import LEAST_STEP, Goods, Levels
+from orebound.agents.discovery.goods import Goods, Levels, rises
 from orebound.agents.discovery.primitives import FIRST_TAP, FIRST_TURN, STRIDE_TICKS, STRIDES, TURNS
 from orebound.agents.discovery.repertoire import Repertoire, may_start
-from orebound.agents.discovery.subgoals import EFFECT_TICKS, MOST_SUBGOALS, NONE, PAY
+from orebound.agents.discovery.subgoals import EFFECT_TICKS, MOST_SUBGOALS, NONE
 from orebound.backend import Ending
 from orebound.tasks.obfuscation import Encoding
 from orebound.tasks.task import Task
@@ -29,11 +29,12 @@ class _Memory:
     last_reached: int = NONE  # a subgoal
     last_gain: int = 0  # a tick
     reached: np.ndarray = field(default_factory=lambda: np.zeros(MOST_SUBGOALS))
+    successes: int = 0  # of the options
     paid: int = 0
 
 
-def subgoals_reached(player: Player) -> float:
-    return player.memory[_Memory].reached.sum()
+def successes(player: Player) -> float:
+    return player.memory[_Memory].successes
 
 
 def times_paid(player: Player) -> float:
@@ -45,6 +46,7 @@ class Hierarchy:
     def __init__(self, task: Task, repertoire: Repertoire, policies: Mapping[str, Policy]) -> None:
         self.found, self.names, self.policies = repertoire.arrays(), repertoire.names(), policies
         self.goods = Goods(self.found.origin, self.found.axes)
+        self.subgoals = self.found.goods[: len(self.names)].astype(int)  # their goods
         self.encoding = None if task.obfuscated else Encoding(task.vocabulary)
 
     def play(self, player: Player, patience: float = np.inf) -> Steps:
@@ -52,14 +54,13 @@ class Hierarchy:
         memory, futile = player.memory[_Memory], np.zeros(MOST_SUBGOALS, bool)
         while player.ticks - memory.last_gain < patience:
             levels = self._levels(player)
-            choices = may_start(self.found, levels, memory.reached > 0)
+            choices = may_start(self.found, levels, memory.reached, player.ticks)
             choices = next(filter(np.any, (choices & ~futile, choices, self.found.patiences > 0)))
             features = meta_features(levels, memory.last_reached)
             subgoal = yield Ask(self.policies["meta"], features, choices)
             player.option = self.names[subgoal]
-            if reached := (yield from self._pursue(subgoal, player)):
-                memory.last_reached, memory.last_gain = subgoal, player.ticks
-                memory.reached[subgoal] += 1
+            reached = yield from self._pursue(subgoal, player)
+            memory.successes += reached
             # To its policy, each pursuit is an episode.
             self.policies["option"].episode_ended(player, Ending.TERMINATED, NotImplemented)
             futile[subgoal] = self.found.tapped[subgoal]
@@ -68,8 +69,7 @@ class Hierarchy:
     def _pursue(self, subgoal: int, player: Player) -> Steps:
         """Returns whether the subgoal was reached."""
         found, memory, start = self.found, player.memory[_Memory], player.ticks
-        good, allowed = int(found.goods[subgoal]), found.allowed[subgoal] > 0
-        levels = self._levels(player)
+        allowed, levels = found.allowed[subgoal] > 0, self._levels(player)
         while player.ticks < start + found.patiences[subgoal]:
             waited = player.ticks - memory.last_gain
             told = levels, memory.tilt, memory.last, memory.last_tap, waited
@@ -78,8 +78,13 @@ class Hierarchy:
             ticks = self._ticks(primitive, subgoal, memory)
             yield self.encoding.decode_actions(ticks) if self.encoding else ticks
             levels = self._levels(player)
-            memory.paid += player.reward > reward
-            if player.reward > reward if good == PAY else levels[good] > before[good] + LEAST_STEP:
+            memory.paid += (paid := player.reward > reward)
+            risen = rises(before, levels)
+            reached = np.append(risen, paid and not risen.any())[self.subgoals]
+            if reached.any():  # also on the way to another
+                memory.last_reached, memory.last_gain = int(reached.argmax()), player.ticks
+                memory.reached[: len(reached)] += reached
+            if reached[subgoal]:
                 return True
         return False
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from orebound.agents.discovery import primitives, subgoals
 from orebound.agents.discovery.gestures import Views, find_gestures
-from orebound.agents.discovery.goods import LEAST_STEP, MOST_GOODS, Levels, find_goods
+from orebound.agents.discovery.goods import LEAST_STEP, MOST_GOODS, Levels, find_goods, rises
 from orebound.agents.discovery.primitives import FIRST_TAP, PRIMITIVES, Deed, Kinds
 from orebound.agents.discovery.repertoire import Repertoire
 from orebound.agents.discovery.subgoals import (
@@ -23,7 +24,8 @@ from orebound.agents.discovery.subgoals import (
 from orebound.data_processing.run import Run
 from orebound.wrappers.diamond.pointing import CELLS
 
-_PATIENCES = 150, 1000  # ticks, for a subgoal that a tap can reach and for any other
+_PATIENCES = 150, 1000  # ticks, at the least and the most
+_FEW = 12  # gains
 
 
 @dataclass
@@ -38,11 +40,18 @@ class Reading:
     deeds: list[Deed]
     pursued: NDArray[np.int64]  # the place in `gains` that each tick leads to
 
-    def firsts(self) -> NDArray[np.float64]:
-        """The tick at which each subgoal was first reached, if ever."""
-        firsts = np.full(MOST_SUBGOALS, np.inf)
-        firsts[self.gains.subgoals[::-1]] = self.gains.ticks[::-1]
-        return firsts
+    def reached(self, tick: int) -> NDArray[np.int64]:
+        """How often each subgoal was, before this tick."""
+        return np.bincount(self.gains.subgoals[self.gains.ticks < tick], minlength=MOST_SUBGOALS)
+
+    def is_early(self, tick: Any) -> Any:
+        """Whether it leads to one of a subgoal's first few gains. Later ones have other tools."""
+        return self._earlier[self.pursued[tick]] < _FEW
+
+    @cached_property
+    def _earlier(self) -> NDArray[np.int64]:
+        counts = np.eye(MOST_SUBGOALS, dtype=np.int64)[self.gains.subgoals]
+        return np.append((counts.cumsum(axis=0) * counts).sum(axis=1) - 1, _FEW)
 
     def subgoal_at(self, tick: Any) -> Any:
         return np.append(self.gains.subgoals, NONE)[self.pursued[tick]]
@@ -66,8 +75,8 @@ def discover(runs: Sequence[Run], repertoire: Repertoire) -> list[Reading]:
         readings.append(Reading(run, level, played, views, gains, deeds, pursued))
     repertoire.keep(**goods._asdict(), goods=list(rewards), rewards=list(rewards.values()))
     repertoire.keep(glides=gestures.glides, **_postures(readings, kinds, gestures.symbols))
-    repertoire.keep(tapped=tapped, patiences=np.where(tapped, *_PATIENCES))
-    options = [_option(readings, *each) for each in enumerate(rewards)]
+    repertoire.keep(tapped=tapped)
+    options = [_option(readings, *each, tapped) for each in enumerate(rewards)]
     # A tap that trades one good for another belongs to that other's option alone.
     trades = spends[:, list(rewards)].any(axis=1) & makes.any(axis=1)
     for option, good in zip(options, rewards):
@@ -102,17 +111,24 @@ def _postures(readings: Sequence[Reading], kinds: Kinds, symbols: Any) -> dict[s
     }
 
 
-def _option(readings: Sequence[Reading], subgoal: int, good: int) -> dict[str, Any]:
+def _option(
+    readings: Sequence[Reading], subgoal: int, good: int, tapped: NDArray[np.bool_]
+) -> dict[str, Any]:
     """When it may start, and what it may do."""
-    levels, holds, uses = [], [1], np.zeros(PRIMITIVES)
+    levels, stocks, lengths, holds, uses = [], [], [0], [1], np.zeros(PRIMITIVES)
     for each in readings:
         places = np.flatnonzero(each.gains.subgoals == subgoal)
-        levels += list(each.levels[each.gains.ticks[places]])
-        own = each.subgoal_at(np.arange(each.run.ticks)) == subgoal
+        before, after = (each.levels[each.gains.ticks[places] + n] for n in (0, 1))
+        # What a tap needs shows only where it was made, and not picked up again.
+        levels += list(before[rises(after, before).any(axis=1) | ~tapped[subgoal]])
+        stocks += map(each.reached, each.gains.ticks[places[:1]])
+        lengths += list(np.diff(each.gains.ticks, prepend=0)[places[:1]])
+        ticks = np.arange(each.run.ticks)
+        own = (each.subgoal_at(ticks) == subgoal) & each.is_early(ticks)
         deeds = [deed for deed in each.deeds if own[deed.start]]
         holds += [deed.stop - deed.start for deed in deeds if deed.primitive < CELLS]
         # What prepares for a gain may have been done on the way to the one before.
-        ends = np.append(each.gains.ticks[places], np.inf)
+        ends = np.append(each.gains.ticks[places[:_FEW]], np.inf)
         deeds += [d for d in each.deeds if ends[ends.searchsorted(d.start)] - d.start < LEAD_TICKS]
         uses[list({deed.primitive for deed in deeds})] += 1
     most = np.full(MOST_GOODS, 1e6)
@@ -120,10 +136,12 @@ def _option(readings: Sequence[Reading], subgoal: int, good: int) -> dict[str, A
         most[good] = np.quantile(np.array(levels)[:, good], 0.95)
     # The median by their ticks, since a hold that is too short does nothing at all.
     usual_hold = np.quantile(holds, 0.5, method="inverted_cdf", weights=holds)
-    firsts = np.array([each.firsts() for each in readings])
-    firsts = firsts[np.isfinite(firsts[:, subgoal])]
+    always, usually = np.quantile(stocks or np.zeros((1, MOST_SUBGOALS)), (0.03, 0.5), axis=0)
+    stock = np.where(np.resize(tapped, MOST_SUBGOALS), 1, usually.clip(max=_FEW))
+    patience = 0 if tapped[subgoal] else 2 * np.quantile(lengths, 0.75)
     return {
-        "follows": (firsts < firsts[:, [subgoal]]).sum(axis=0) > 0.97 * len(firsts),
+        "follows": stock * (always >= 1),
+        "patiences": np.clip(patience, *_PATIENCES),
         "least": np.quantile(levels or np.zeros((1, MOST_GOODS)), 0.01, axis=0),
         "most": most,
         "allowed": (uses >= 0.25 * uses.max()) | (np.arange(PRIMITIVES) < FIRST_TAP),

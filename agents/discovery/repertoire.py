@@ -15,6 +15,7 @@ from orebound.agents.networks.descriptions import registered
 from orebound.game.constants import VECTOR_WIDTH
 
 SYMBOLS = 2 + STRIDES + MOST_TAPS  # the idle one and the held one come first
+_STOCKING_TICKS = 9000
 _SHAPES = {
     # The fields of `Goods`.
     "origin": (VECTOR_WIDTH,),
@@ -28,7 +29,7 @@ _SHAPES = {
     "goods": (MOST_SUBGOALS,),
     "rewards": (MOST_SUBGOALS,),
     "tapped": (MOST_SUBGOALS,),  # whether a tap can reach it
-    "follows": (MOST_SUBGOALS, MOST_SUBGOALS),  # those that must have been reached before
+    "follows": (MOST_SUBGOALS, MOST_SUBGOALS),  # how often each must have been reached before
     "least": (MOST_SUBGOALS, MOST_GOODS),  # the levels with which it may start
     "most": (MOST_SUBGOALS, MOST_GOODS),
     "allowed": (MOST_SUBGOALS, PRIMITIVES),
@@ -77,7 +78,11 @@ class Repertoire(nn.Module):
         ]
 
 
-def may_start(found: Any, levels: Levels, reached: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """For each subgoal of a repertoire's arrays: whether demonstrations pursued it from here."""
+def may_start(found: Any, levels: Levels, reached: np.ndarray, tick: int) -> NDArray[np.bool_]:
+    """For each subgoal of a repertoire's arrays: whether demonstrations pursued it from here.
+
+    `reached` counts each so far. The longer it takes to lay in their stocks, the less will do.
+    """
+    needed = np.minimum(found.follows, np.maximum(found.follows * (1 - tick / _STOCKING_TICKS), 1))
     within = (found.least - 2 * LEAST_STEP <= levels) & (levels <= found.most + 2 * LEAST_STEP)
-    return within.all(axis=1) & (found.follows @ ~reached == 0) & (found.patiences > 0)
+    return within.all(axis=1) & (reached >= needed).all(axis=1) & (found.patiences > 0)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from orebound.agents.discovery.goods import LEAST_STEP, MARKS, MOST_GOODS, Levels
+from orebound.agents.discovery.goods import MARKS, MOST_GOODS, Levels, rises
 from orebound.errors import OreboundError
 
 MOST_SUBGOALS = 16
@@ -41,7 +41,7 @@ def find_subgoals(
             new = np.where(had[after] & ~had[before], level[after], np.inf)
             if np.isfinite(new).any():
                 firsts[int(new.argmin())].append((tick, reward[tick]))
-            elif not _rises(level[before], level[after]).any():
+            elif not rises(level[before], level[after]).any():
                 firsts[PAY].append((tick, reward[tick]))
     if not firsts:
         raise OreboundError("the demonstrations earn no reward, so they show no subgoal")
@@ -52,13 +52,11 @@ def find_subgoals(
 
 
 def gains_of(level: Levels, rewards: NDArray[np.float32], goods: Sequence[int]) -> Gains:
-    """More of a good than the policies can count is no gain."""
-    rises = _rises(level[:-1], level[1:])
+    risen = rises(level[:-1], level[1:])
     paid = rewards > 0
     for tick in np.flatnonzero(paid).tolist():
-        paid[tick] = not rises[slice(*_around(tick, level))].any()
-    counted = np.column_stack([rises & (level[:-1] < MARKS[-1]), paid])
-    return Gains(*np.nonzero(counted[:, goods]))
+        paid[tick] = not risen[slice(*_around(tick, level))].any()
+    return Gains(*np.nonzero(np.column_stack([risen, paid])[:, goods]))
 
 
 def pursued(gains: Gains, tapped: NDArray[np.bool_], ticks: int) -> NDArray[np.int64]:
@@ -78,7 +76,3 @@ def pursued(gains: Gains, tapped: NDArray[np.bool_], ticks: int) -> NDArray[np.i
 
 def _around(tick: int, level: Levels) -> tuple[int, int]:
     return max(tick - 1, 0), min(tick + EFFECT_TICKS, len(level) - 1)
-
-
-def _rises(before: Levels, after: Levels) -> NDArray[np.bool_]:
-    return after - before > LEAST_STEP

@@ -17,7 +17,7 @@ from orebound.agents.algorithms.policies import NetworkPolicy
 from orebound.agents.algorithms.ppo import PPO, PPOSettings
 from orebound.agents.discovery.examples import meta_examples, option_examples
 from orebound.agents.discovery.features import META_FEATURES, OPTION_FEATURES
-from orebound.agents.discovery.hierarchy import Hierarchy, subgoals_reached, times_paid
+from orebound.agents.discovery.hierarchy import Hierarchy, successes, times_paid
 from orebound.agents.discovery.options import discover
 from orebound.agents.discovery.primitives import FIRST_TURN, KINDS, PRIMITIVES, STRIDES
 from orebound.agents.discovery.repertoire import Repertoire
@@ -32,7 +32,7 @@ from orebound.wrappers.programs import Program
 
 TICKS_PER_RECORDING = 60_000  # of the budget
 OPTION_PPO = PPOSettings(
-    decisions=4096, epochs=3, learning_rate=6e-4, anneal=True, gamma=0.998, gamma_per_tick=True,
+    decisions=2048, epochs=2, learning_rate=6e-4, anneal=True, gamma=0.998, gamma_per_tick=True,
     decision_ticks=8, gae_lambda=0.9, clip=0.2, entropy_weight=0.0, normalise_advantages=True,
 )  # fmt: skip
 META_PPO = PPOSettings(
@@ -107,7 +107,7 @@ def improve(training: Training) -> None:
     settings, networks = training.settings, training.networks
     learners = {
         "meta": PPO(networks["meta"], settings.meta_ppo, training.cluster, times_paid),
-        "option": PPO(networks["option"], settings.option_ppo, training.cluster, subgoals_reached),
+        "option": PPO(networks["option"], settings.option_ppo, training.cluster, successes),
     }
     hierarchy = Hierarchy(training.task, _repertoire(networks), learners)
     with training.worlds(min(settings.worlds, 1 + training.steps // 20_000)) as backend:
