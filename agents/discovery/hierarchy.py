@@ -69,15 +69,19 @@ class Hierarchy:
     def _pursue(self, subgoal: int, player: Player) -> Steps:
         """Returns whether the subgoal was reached."""
         found, memory, start = self.found, player.memory[_Memory], player.ticks
-        allowed, levels = found.allowed[subgoal] > 0, self._levels(player)
+        levels, futile = self._levels(player), []  # taps that did nothing, with nothing done since
         while player.ticks < start + found.patiences[subgoal]:
             waited = player.ticks - memory.last_gain
             told = levels, memory.tilt, memory.last, memory.last_tap, waited
+            allowed = found.allowed[subgoal] > 0
+            allowed[futile] = False
             primitive = yield Ask(self.policies["option"], option_features(subgoal, *told), allowed)
             before, reward = levels, player.reward
             ticks = self._ticks(primitive, subgoal, memory)
             yield self.encoding.decode_actions(ticks) if self.encoding else ticks
             levels = self._levels(player)
+            in_vain = primitive >= FIRST_TAP and np.array_equal(before, levels)
+            futile = [*futile, primitive] if in_vain else []
             memory.paid += (paid := player.reward > reward)
             risen = rises(before, levels)
             reached = np.append(risen, paid and not risen.any())[self.subgoals]

@@ -7,10 +7,10 @@ import pytest
 
 from orebound.agents import discovery, load_agent
 from orebound.agents.discovery.examples import meta_examples, option_examples
-from orebound.agents.discovery.goods import Goods
+from orebound.agents.discovery.goods import Goods, rises
 from orebound.agents.discovery.options import discover as discover_from
 from orebound.agents.discovery.primitives import FIRST_TAP, STRIDES
-from orebound.agents.discovery.repertoire import Repertoire
+from orebound.agents.discovery.repertoire import Repertoire, may_start
 from orebound.agents.discovery.subgoals import NONE, Gains, find_subgoals, pursued
 from orebound.agents.evaluation.scoring import EvaluationConfig, evaluate
 from orebound.agents.recipes import discover
@@ -49,8 +49,11 @@ def test_the_subgoals_keys_and_camera_are_found_in_any_encoding(plain_runs, seed
     assert found.rewards[:5].tolist() == [1, 2, 4, 4, 8]
     gained = levels(log=3) - levels(), levels(planks=4) - levels()
     assert np.argmax(gained, axis=1).tolist() == found.goods[:2].tolist()
+    for count in (0, 20, 200):
+        one_more = rises(levels(planks=count), levels(planks=count + 1))
+        assert np.flatnonzero(one_more).tolist() == [found.goods[1]]
     assert found.tapped[:2].tolist() == [False, True]
-    assert found.follows[4, :5].tolist() == [1, 1, 1, 1, 0]
+    assert found.follows[4, 0] >= 4 and found.follows[4, 1:5].tolist() == [1, 1, 1, 0]
 
     idle, held, *others = encoding.decode_actions(found.symbols)
     assert not idle.any() and np.array_equal(held, macro(attack=1)[0])
@@ -63,6 +66,17 @@ def test_the_subgoals_keys_and_camera_are_found_in_any_encoding(plain_runs, seed
     assert set(crafts[usable[1]]) - {"none"} == {"planks"} and set(crafts[usable[0]]) <= {"none"}
     for each in meta_examples(readings, found), option_examples(readings, found, np.random):
         assert each.masks[np.arange(len(each.actions)), each.actions].all()
+
+
+def test_a_smaller_stock_will_do_as_time_passes():
+    repertoire = Repertoire()
+    repertoire.keep(patiences=[100, 100], follows=np.eye(2, 16, -1) * 10)
+
+    def may_follow(gains, tick):
+        return may_start(repertoire.arrays(), np.zeros(32), np.eye(16)[0] * gains, tick)[1]
+
+    assert may_follow(10, 0) and not may_follow(6, 0) and may_follow(6, 4500)
+    assert may_follow(1, 17_000) and not may_follow(0, 17_000)
 
 
 def test_the_time_before_a_tap_leads_to_the_next_slow_gain():

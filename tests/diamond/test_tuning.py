@@ -95,3 +95,13 @@ def test_the_agent_changes_only_once_its_copy_has_won(lead, tmp_path, monkeypatc
     seen = torch.randint(255, (2, 64, 64, 3), dtype=torch.uint8), torch.ones(2, situation.FEATURES)
     old, new = (each.networks["mine"](*seen)[0][:, CELLS:] for each in (load_agent(), agent))
     assert old.equal(new)  # how it works the shaft
+
+
+@pytest.mark.parametrize("lead", [0.9, 2.0])
+def test_a_tuned_meta_controller_must_win_its_trial_too(lead, tmp_path, monkeypatch):
+    monkeypatch.setattr(Trial, "lead", lambda trial: lead)
+    monkeypatch.setattr(diamond, "is_incumbents", lambda player: False)
+    config = config_on("sim", ground_truth=False, meta_share=0.4)
+    settings = replace(config.settings, meta_ppo=replace(config.settings.meta_ppo, decisions=4))
+    train(replace(config, init=str(SHIPPED), settings=settings, steps=6000), tmp_path, Session())
+    assert ("meta" in differing(load_agent(tmp_path))) == (lead > 1)

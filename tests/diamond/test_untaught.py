@@ -8,7 +8,7 @@ import torch
 from sandbox import Sandbox
 
 from orebound.agents.algorithms.augmenting import varied
-from orebound.agents.algorithms.cloning import Examples
+from orebound.agents.algorithms.cloning import Examples, relabelled
 from orebound.agents.algorithms.cluster import join_cluster
 from orebound.agents.algorithms.dagger import ReplaySettings
 from orebound.agents.algorithms.hindsight import Hindsight
@@ -21,10 +21,11 @@ from orebound.data_processing.run import Run
 from orebound.macro import chain, macro
 from orebound.sim.backend import Simulator
 from orebound.tasks.files import load_task
-from orebound.wrappers.diamond import groping, hierarchy, moves, situation, thrift, verdicts
+from orebound.wrappers.diamond import foraging, groping, hierarchy, moves, situation, thrift, verdicts
 from orebound.wrappers.diamond.groping import CARRY_ON, SHY
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.pointing import CELLS, GRID, HEADINGS, cell_turns
+from orebound.wrappers.diamond.woodcutting import STEP
 from orebound.wrappers.player import Player
 from orebound.wrappers.programs import ObservationBatch, Policy
 from orebound.wrappers.runner import Runner
@@ -66,11 +67,9 @@ class Blind(Policy):
 
 @pytest.mark.parametrize("x", [0.5, 0.95], ids=["over its hole", "astride it"])
 def test_it_plunges_through_gravel_to_bedrock_and_builds_up(x):
-    simulator = Simulator(load_task("Sandbox"))
     boxes = [["stone", -4, 3, -4, 4, 59, 4], ["bedrock", -4, 0, -4, 4, 2, 4]]
     boxes += [["gravel", -4, 14, -4, 4, 17, 4]]
     scene = {"boxes": boxes, "position": (x, 60, 0.5), "inventory": {"iron_pickaxe": 2}}
-    simulator.reset = partial(simulator.reset_with, options=[scene])
 
     def program(player):
         while not player.memory[Memory].levellings and player.ticks < 5000:
@@ -78,8 +77,47 @@ def test_it_plunges_through_gravel_to_bedrock_and_builds_up(x):
         yield macro(10)
 
     blind = Blind()
+    assert body_after(program, **scene)["y"] == 11
+
+
+def body_after(program, **scene):
+    simulator = Simulator(load_task("Sandbox"))
+    simulator.reset = partial(simulator.reset_with, options=[scene])
     list(Runner(simulator, program, [0]).play())
-    assert simulator.worlds[0]["player"]["y"] == 11
+    return simulator.worlds[0]["player"]
+
+
+def test_it_stops_digging_under_water_and_seeks_the_shore():
+    def program(player):
+        while not player.memory[Memory].flooded and player.ticks < 1000:
+            yield from groping.plunge(blind, player)
+        kit = {"stone_pickaxe": 1, "log": 20}
+        assert sensible(5000, player.memory[Memory], **kit) == {"gather_wood"}
+
+    blind = Blind()
+    lake = [["stone", -30, 40, -30, 30, 59, 30], ["water", -29, 57, -29, 29, 59, 29]]
+    body = body_after(program, boxes=lake, position=(0.5, 57, 0.5), inventory={"stone_pickaxe": 1})
+    assert body["health"] == 20 and body["y"] > 58.5
+
+
+def test_a_forager_that_only_walks_at_the_wall_gets_out_of_a_pit():
+    class Walker(Policy):
+        def __call__(self, observations):
+            return [STEP + HEADINGS // 2]
+
+    def program(player):
+        while player.ticks < 1200:
+            yield from foraging.forage(walker, player)
+
+    walker = Walker()
+    pit = [["dirt", -9, 5, -9, 9, 12, 400], ["air", 0, 10, 0, 0, 12, 0]]
+    assert body_after(program, boxes=pit, position=(0.5, 10, 0.5))["y"] >= 13
+
+
+def test_labels_and_masks_follow_the_names_of_other_options():
+    shown = Examples(np.array([0, 1, 2]), masks=np.eye(3, dtype=bool))
+    actions, _, _, masks = relabelled(shown, ["a", "b", "c"], ["c", "new", "a"])
+    assert actions.tolist() == [2, 0] and masks.tolist() == [[0, 1, 1], [1, 1, 0]]
 
 
 def sensible(tick=0, memory=None, **counts):
