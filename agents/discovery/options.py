@@ -77,11 +77,12 @@ def discover(runs: Sequence[Run], repertoire: Repertoire) -> list[Reading]:
     repertoire.keep(glides=gestures.glides, **_postures(readings, kinds, gestures.symbols))
     repertoire.keep(tapped=tapped)
     options = [_option(readings, *each, tapped) for each in enumerate(rewards)]
-    # A tap that trades one good for another belongs to that other's option alone.
-    trades = spends[:, list(rewards)].any(axis=1) & makes.any(axis=1)
-    for option, good in zip(options, rewards):
+    costly = spends[:, list(rewards)].any(axis=1)
+    for option, good, by_tap in zip(options, rewards, tapped):
         option["least"] *= spends[makes[:, good], :PAY].any(axis=0)
-        option["allowed"][FIRST_TAP:][: len(trades)] &= ~trades | makes[:, good]
+        # A tap that spends a subgoal's good must make this one, or prepare for the tap that does.
+        prepares = by_tap & ~makes.any(axis=1)
+        option["allowed"][FIRST_TAP:][: len(costly)] &= ~costly | makes[:, good] | prepares
     repertoire.keep(**{name: [each[name] for each in options] for name in options[0]})
     return readings
 

@@ -47,7 +47,7 @@ class Settings:
     """The most worlds played at once, by all ranks together."""
     patience: Count = 2000
     """Ticks without reaching a subgoal, after which a training episode starts again."""
-    sharpness: Positive = 4.0
+    sharpness: Positive = 1.5
     """In play, the power to which the options' policy raises its probabilities."""
     meta_cloning: CloningSettings = CloningSettings(steps=600, batch=256, weight_decay=0.3)
     option_cloning: CloningSettings = CloningSettings(3000, 128, 5e-3, muon=True)
