@@ -17,7 +17,7 @@ _META_TICKS = 300  # between the meta-controller's examples, within one pursuit
 _MOST_FRAMES = 24_000  # of one subgoal, or the longest would crowd out the rest
 
 
-def meta_examples(readings: Sequence[Reading], found: Any) -> Examples:
+def meta_examples(readings: Sequence[Reading], found: Any, max_ticks: int) -> Examples:
     rows = []
     for each in readings:
         starts = np.flatnonzero(np.diff(each.pursued, prepend=NONE - 1))
@@ -25,7 +25,7 @@ def meta_examples(readings: Sequence[Reading], found: Any) -> Examples:
             subgoal = each.subgoal_at(start)
             last = np.append(NONE, each.gains.subgoals)[np.searchsorted(each.gains.ticks, start)]
             for tick in range(start, stop, _META_TICKS):
-                allowed = may_start(found, each.levels[tick], each.reached(tick), tick)
+                allowed = may_start(found, each.levels[tick], each.reached(tick), tick / max_ticks)
                 if subgoal != NONE and allowed[subgoal]:
                     rows.append((subgoal, meta_features(each.levels[tick], last), allowed))
     choices, features, masks = map(np.array, zip(*rows))

@@ -53,8 +53,8 @@ class Hierarchy:
         """It ends once no subgoal has been reached for `patience` ticks."""
         memory, futile = player.memory[_Memory], np.zeros(MOST_SUBGOALS, bool)
         while player.ticks - memory.last_gain < patience:
-            levels = self._levels(player)
-            choices = may_start(self.found, levels, memory.reached, player.ticks)
+            levels, time = self._levels(player), player.ticks / player.task.max_ticks
+            choices = may_start(self.found, levels, memory.reached, time)
             choices = next(filter(np.any, (choices & ~futile, choices, self.found.patiences > 0)))
             features = meta_features(levels, memory.last_reached)
             subgoal = yield Ask(self.policies["meta"], features, choices)

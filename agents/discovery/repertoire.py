@@ -15,7 +15,6 @@ from orebound.agents.networks.descriptions import registered
 from orebound.game.constants import VECTOR_WIDTH
 
 SYMBOLS = 2 + STRIDES + MOST_TAPS  # the idle one and the held one come first
-_STOCKING_TICKS = 9000
 _SHAPES = {
     # The fields of `Goods`.
     "origin": (VECTOR_WIDTH,),
@@ -78,11 +77,12 @@ class Repertoire(nn.Module):
         ]
 
 
-def may_start(found: Any, levels: Levels, reached: np.ndarray, tick: int) -> NDArray[np.bool_]:
+def may_start(found: Any, levels: Levels, reached: np.ndarray, time: float) -> NDArray[np.bool_]:
     """For each subgoal of a repertoire's arrays: whether demonstrations pursued it from here.
 
-    `reached` counts each so far. The longer it takes to lay in their stocks, the less will do.
+    `reached` counts each so far, and `time` is the share of the episode that has passed. Less and
+    less of their stocks will do, until it is half over.
     """
-    needed = np.minimum(found.follows, np.maximum(found.follows * (1 - tick / _STOCKING_TICKS), 1))
+    needed = np.minimum(found.follows, np.maximum(found.follows * (1 - 2 * time), 1))
     within = (found.least - 2 * LEAST_STEP <= levels) & (levels <= found.most + 2 * LEAST_STEP)
     return within.all(axis=1) & (reached >= needed).all(axis=1) & (found.patiences > 0)

@@ -89,7 +89,7 @@ def find_options(training: Training) -> None:
     ]
     repertoire = _repertoire(training.networks)
     readings, found = discover(runs, repertoire), repertoire.arrays()
-    shown = meta_examples(readings, found), option_examples(readings, found, rng)
+    shown = meta_examples(readings, found, task.max_ticks), option_examples(readings, found, rng)
     for name, examples in zip(("meta", "option"), shown):
         settings = getattr(training.settings, f"{name}_cloning")
         steps = max(min(settings.steps, len(examples.actions) // 8, training.steps // 100), 1)

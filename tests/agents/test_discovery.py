@@ -64,7 +64,7 @@ def test_the_subgoals_keys_and_camera_are_found_in_any_encoding(plain_runs, seed
     crafts = np.array([to_action(each)["craft"] for each in others[STRIDES:]])
     usable = found.allowed[:, FIRST_TAP:] > 0
     assert set(crafts[usable[1]]) - {"none"} == {"planks"} and set(crafts[usable[0]]) <= {"none"}
-    for each in meta_examples(readings, found), option_examples(readings, found, np.random):
+    for each in meta_examples(readings, found, 3000), option_examples(readings, found, np.random):
         assert each.masks[np.arange(len(each.actions)), each.actions].all()
 
 
@@ -72,11 +72,11 @@ def test_a_smaller_stock_will_do_as_time_passes():
     repertoire = Repertoire()
     repertoire.keep(patiences=[100, 100], follows=np.eye(2, 16, -1) * 10)
 
-    def may_follow(gains, tick):
-        return may_start(repertoire.arrays(), np.zeros(32), np.eye(16)[0] * gains, tick)[1]
+    def may_follow(gains, time):
+        return may_start(repertoire.arrays(), np.zeros(32), np.eye(16)[0] * gains, time)[1]
 
-    assert may_follow(10, 0) and not may_follow(6, 0) and may_follow(6, 4500)
-    assert may_follow(1, 17_000) and not may_follow(0, 17_000)
+    assert may_follow(10, 0) and not may_follow(6, 0) and may_follow(6, 0.25)
+    assert may_follow(1, 0.9) and not may_follow(0, 0.9)
 
 
 def test_the_time_before_a_tap_leads_to_the_next_slow_gain():
