@@ -130,7 +130,8 @@ def program(
 
 
 def policies(networks: nn.ModuleDict, settings: Settings) -> dict[str, NetworkPolicy]:
-    groups = {range(CELLS): settings.eagerness, moves.WALL_OFFS: settings.caution}
+    caution = settings.caution * (groping.ALARM if isinstance(networks["mine"], Spotter) else 1)
+    groups = {range(CELLS): settings.eagerness, moves.WALL_OFFS: caution}
     groups[range(moves.CORRECT_YAW, moves.ACTIONS)] = 0.4  # it seldom needs to
     return {name: NetworkPolicy(network) for name, network in networks.items()} | {
         "meta": DecisivePolicy(networks["meta"], settings.meta_sharpness),

@@ -77,7 +77,7 @@ def test_it_plunges_through_gravel_to_bedrock_and_builds_up(x):
         yield macro(10)
 
     blind = Blind()
-    assert body_after(program, **scene)["y"] == 11
+    assert body_after(program, **scene)["y"] == 10
 
 
 def body_after(program, **scene):

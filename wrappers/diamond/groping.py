@@ -22,6 +22,7 @@ ALLOWED = np.isin(np.arange(moves.ACTIONS), [*range(CELLS), CARRY_ON, SHY])
 # A miss costs a swing, so the odds of each ore are multiplied by what it is worth.
 _WORTH = np.ones(situation.FEATURES, np.float32)
 _WORTH[list(situation.WANTS)] = 4, 40, 1.5
+ALARM = 4  # multiplies the odds of a danger, which only a few deaths have taught
 
 _REST = 110  # ticks from the start of a vein that gave nothing
 _SNAGGED, _OPEN = 2, 4  # digs in a row that bring nothing in

@@ -13,7 +13,7 @@ from orebound.wrappers.programs import Ask, Policy, Steps
 
 IRON_DEPTH = 22  # blocks down: there is iron, and no lava yet
 _BOTTOM, _DRY_SWINGS = 35, 8  # blocks down before there may be bedrock; more than gravel takes
-_ABOVE_BEDROCK = 8  # blocks, which is above the lakes of lava
+_ABOVE_BEDROCK = 7  # blocks: to the top of the lakes of lava, as diamonds thin out above that
 _SLOW = 2  # blocks in a row
 _LID_PITCH = -65
 # Each way and back, to drop into a hole that it stands astride.
