@@ -25,6 +25,7 @@ from orebound.data_processing.run import Run
 from orebound.wrappers.diamond.pointing import CELLS
 
 _PATIENCES = 150, 1000  # ticks, at the least and the most
+_NO_LIMIT = 1e6
 _FEW = 12  # gains
 
 
@@ -79,7 +80,8 @@ def discover(runs: Sequence[Run], repertoire: Repertoire) -> list[Reading]:
     options = [_option(readings, *each, tapped) for each in enumerate(rewards)]
     costly = spends[:, list(rewards)].any(axis=1)
     for option, good, by_tap in zip(options, rewards, tapped):
-        option["least"] *= spends[makes[:, good], :PAY].any(axis=0)
+        # Only what it spends is needed. Another level may well be below 0.
+        option["least"][~spends[makes[:, good], :PAY].any(axis=0)] = -_NO_LIMIT
         # A tap that spends a subgoal's good must make this one, or prepare for the tap that does.
         prepares = by_tap & ~makes.any(axis=1)
         option["allowed"][FIRST_TAP:][: len(costly)] &= ~costly | makes[:, good] | prepares
@@ -132,7 +134,7 @@ def _option(
         ends = np.append(each.gains.ticks[places[:_FEW]], np.inf)
         deeds += [d for d in each.deeds if ends[ends.searchsorted(d.start)] - d.start < LEAD_TICKS]
         uses[list({deed.primitive for deed in deeds})] += 1
-    most = np.full(MOST_GOODS, 1e6)
+    most = np.full(MOST_GOODS, _NO_LIMIT)
     if good != PAY and levels:
         most[good] = np.quantile(np.array(levels)[:, good], 0.95)
     # The median by their ticks, since a hold that is too short does nothing at all.

@@ -55,6 +55,8 @@ def test_the_subgoals_keys_and_camera_are_found_in_any_encoding(plain_runs, seed
     assert found.tapped[:2].tolist() == [False, True]
     assert found.follows[4, 0] >= 4 and found.follows[4, 1:5].tolist() == [1, 1, 1, 0]
 
+    assert may_start(found, np.full(32, -5), np.zeros(16), 0).tolist()[:2] == [True, False]
+
     idle, held, *others = encoding.decode_actions(found.symbols)
     assert not idle.any() and np.array_equal(held, macro(attack=1)[0])
     assert 60 <= found.hold_ticks[0] < 90  # long enough for a log by hand
