@@ -21,7 +21,15 @@ from orebound.data_processing.run import Run
 from orebound.macro import chain, macro
 from orebound.sim.backend import Simulator
 from orebound.tasks.files import load_task
-from orebound.wrappers.diamond import foraging, groping, hierarchy, moves, situation, thrift, verdicts
+from orebound.wrappers.diamond import (
+    foraging,
+    groping,
+    hierarchy,
+    moves,
+    situation,
+    thrift,
+    verdicts,
+)
 from orebound.wrappers.diamond.groping import CARRY_ON, SHY
 from orebound.wrappers.diamond.memory import Memory
 from orebound.wrappers.diamond.pointing import CELLS, GRID, HEADINGS, cell_turns
@@ -89,10 +97,11 @@ def body_after(program, **scene):
 
 def test_it_stops_digging_under_water_and_seeks_the_shore():
     def program(player):
-        while not player.memory[Memory].flooded and player.ticks < 1000:
+        while player.memory[Memory].surfaced < 0 and player.ticks < 1000:
             yield from groping.plunge(blind, player)
         kit = {"stone_pickaxe": 1, "log": 20}
-        assert sensible(5000, player.memory[Memory], **kit) == {"gather_wood"}
+        assert sensible(player.ticks, player.memory[Memory], **kit) == {"gather_wood"}
+        assert "descend" in sensible(player.ticks + 1, player.memory[Memory], **kit)
 
     blind = Blind()
     lake = [["stone", -30, 40, -30, 30, 59, 30], ["water", -29, 57, -29, 29, 59, 29]]

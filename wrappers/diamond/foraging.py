@@ -32,7 +32,6 @@ class _Search:
 
 
 def forage(policy: Policy, player: Player) -> Steps:
-    player.memory[Memory].flooded = False
     return relayed(woodcutting.gather_wood(policy, player), partial(_overruled, player))
 
 

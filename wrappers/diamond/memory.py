@@ -21,7 +21,7 @@ class Memory:
     digs: int = 0  # of the miner, one after another
     dry: int = 0  # of those, the latest that brought nothing in
     slow: int = 0  # blocks of the shaft, one after another, that each took several digs
-    flooded: bool = False  # whether it must get out of the water before it digs on
+    surfaced: int = -1  # the tick at which it last swam up from a shallow shaft
     # When it last went for ore, how much it had, and whether the time before had been in vain.
     vein: tuple[int, int, bool] = (0, 0, False)
     straight: int = 0  # level digs since it last did anything else but mine ore

@@ -76,11 +76,13 @@ def _is_at_bottom(memory: Memory) -> bool:
 
 
 def _swim_up(player: Player) -> Steps:
-    """Digging is this slow under water. Near the surface, the way to a tree leads ashore."""
+    """Digging is this slow under water."""
     memory = player.memory[Memory]
-    memory.slow, memory.flooded = 0, memory.depth < IRON_DEPTH
+    memory.slow = 0
     turn = int(player.rng.choice((90, 180, -90)))
     yield chain(memory.look(0, memory.yaw + turn), macro(90, forward=1, jump=1))
+    if memory.depth < IRON_DEPTH:
+        memory.surfaced = player.ticks
 
 
 def _climb(player: Player) -> Steps:

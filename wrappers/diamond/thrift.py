@@ -25,7 +25,7 @@ def planks_worth(counts: Mapping[str, int]) -> float:
 
 def is_sensible(option: str, has: Mapping[str, int], tick: int, memory: Memory) -> bool:
     armed = any(has[each] for each in PICKAXES[1:])
-    if memory.flooded:
+    if tick == memory.surfaced:  # the way to a tree leads ashore
         return option == "gather_wood"
     if option == "gather_wood":
         # No demonstration is this slow to find its wood, and so none shows making do with less.
