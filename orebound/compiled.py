@@ -97,7 +97,7 @@ class _Notice(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self.given and event.data["dispatcher"].py_func.__module__.startswith("orebound."):
             self.given = True
-            print("Compiling Orebound, once only: this may take half a minute.", file=sys.stderr)
+            print("Compiling Orebound, once only: this may take a minute.", file=sys.stderr)
 
     def on_end(self, event: Any) -> None:
         pass
