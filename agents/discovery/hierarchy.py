@@ -69,7 +69,8 @@ class Hierarchy:
     def _pursue(self, subgoal: int, player: Player) -> Steps:
         """Returns whether the subgoal was reached."""
         found, memory, start = self.found, player.memory[_Memory], player.ticks
-        levels, futile = self._levels(player), []  # taps that did nothing, with nothing done since
+        levels = self._levels(player)
+        futile: list[int] = []  # taps that did nothing, with nothing done since
         while player.ticks < start + found.patiences[subgoal]:
             waited = player.ticks - memory.last_gain
             told = levels, memory.tilt, memory.last, memory.last_tap, waited

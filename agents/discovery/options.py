@@ -118,7 +118,8 @@ def _option(
     readings: Sequence[Reading], subgoal: int, good: int, tapped: NDArray[np.bool_]
 ) -> dict[str, Any]:
     """When it may start, and what it may do."""
-    levels, stocks, lengths, holds, uses = [], [], [0], [1], np.zeros(PRIMITIVES)
+    levels, lengths, holds, uses = [], [0], [1], np.zeros(PRIMITIVES)
+    stocks: list[NDArray[np.int64]] = []  # of each run, when it first got there
     for each in readings:
         places = np.flatnonzero(each.gains.subgoals == subgoal)
         before, after = (each.levels[each.gains.ticks[places] + n] for n in (0, 1))
