@@ -59,17 +59,16 @@ class Hierarchy:
             features = meta_features(levels, memory.last_reached)
             subgoal = yield Ask(self.policies["meta"], features, choices)
             player.option = self.names[subgoal]
-            reached = yield from self._pursue(subgoal, player)
+            reached = yield from self._pursue(subgoal, levels, player)
             memory.successes += reached
             # To its policy, each pursuit is an episode.
             self.policies["option"].episode_ended(player, Ending.TERMINATED, NotImplemented)
             futile[subgoal] = self.found.tapped[subgoal]
             futile &= not reached and np.array_equal(levels, self._levels(player))
 
-    def _pursue(self, subgoal: int, player: Player) -> Steps:
-        """Returns whether the subgoal was reached."""
+    def _pursue(self, subgoal: int, levels: Levels, player: Player) -> Steps:
+        """From these levels. Returns whether the subgoal was reached."""
         found, memory, start = self.found, player.memory[_Memory], player.ticks
-        levels = self._levels(player)
         futile: list[int] = []  # taps that did nothing, with nothing done since
         while player.ticks < start + found.patiences[subgoal]:
             waited = player.ticks - memory.last_gain

@@ -76,7 +76,6 @@ def discover(runs: Sequence[Run], repertoire: Repertoire) -> list[Reading]:
         readings.append(Reading(run, level, played, views, gains, deeds, pursued))
     repertoire.keep(**goods._asdict(), goods=list(rewards), rewards=list(rewards.values()))
     repertoire.keep(glides=gestures.glides, **_postures(readings, kinds, gestures.symbols))
-    repertoire.keep(tapped=tapped)
     options = [_option(readings, *each, tapped) for each in enumerate(rewards)]
     costly = spends[:, list(rewards)].any(axis=1)
     for option, good, by_tap in zip(options, rewards, tapped):
@@ -85,7 +84,9 @@ def discover(runs: Sequence[Run], repertoire: Repertoire) -> list[Reading]:
         # A tap that spends a subgoal's good must make this one, or prepare for the tap that does.
         prepares = by_tap & ~makes.any(axis=1)
         option["allowed"][FIRST_TAP:][: len(costly)] &= ~costly | makes[:, good] | prepares
-    repertoire.keep(**{name: [each[name] for each in options] for name in options[0]})
+    repertoire.keep(
+        tapped=tapped, **{name: [each[name] for each in options] for name in options[0]}
+    )
     return readings
 
 

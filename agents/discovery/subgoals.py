@@ -66,7 +66,7 @@ def pursued(gains: Gains, tapped: NDArray[np.bool_], ticks: int) -> NDArray[np.i
     """
     goals, slow = np.full(ticks, NONE), NONE
     starts = np.append(0, gains.ticks[:-1] + 1)
-    for place in reversed(range(len(starts[: len(gains.ticks)]))):
+    for place in reversed(range(len(gains.ticks))):
         start, stop = starts[place], gains.ticks[place] + 1
         slow = slow if tapped[gains.subgoals[place]] else place
         goals[start:stop] = slow
